@@ -1,0 +1,28 @@
+# Each folder is one target, made of the sources in it.
+
+function(sandglass_folder_sources variable)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cc)
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# sandglass_library(NAME [PUBLIC libraries...] [PRIVATE libraries...]) defines sandglass_NAME.
+function(sandglass_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 link "" "" "PUBLIC;PRIVATE")
+  sandglass_folder_sources(sources)
+  add_library(sandglass_${name} STATIC ${sources})
+  target_compile_features(sandglass_${name} PUBLIC cxx_std_20)
+  target_include_directories(sandglass_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_link_libraries(sandglass_${name} PUBLIC ${link_PUBLIC} PRIVATE ${link_PRIVATE})
+endfunction()
+
+# sandglass_test(NAME libraries...) defines the GoogleTest program NAME_test.
+function(sandglass_test name)
+  sandglass_folder_sources(sources)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  # Optimizing GoogleTest's macros takes far longer than running them.
+  target_compile_options(${name}_test PRIVATE -O0)
+  set_target_properties(${name}_test PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()

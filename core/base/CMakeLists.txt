@@ -1,0 +1,1 @@
+sandglass_library(base)

@@ -1,0 +1,1 @@
+sandglass_test(base sandglass_base)
