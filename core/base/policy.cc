@@ -1,0 +1,73 @@
+#include "core/base/policy.h"
+
+#include <algorithm>
+
+namespace sandglass {
+namespace {
+
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return lower;
+}
+
+bool AnyMatchesHost(const std::vector<std::string>& patterns, std::string_view host) {
+  return std::any_of(patterns.begin(), patterns.end(),
+                     [&](const std::string& pattern) { return MatchesHostPattern(pattern, host); });
+}
+
+}  // namespace
+
+bool MatchesPattern(std::string_view pattern, std::string_view text) {
+  size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == text;
+  if (!text.starts_with(pattern.substr(0, star))) return false;
+  // Taking each piece between two stars at its first occurrence leaves the most room for the rest.
+  for (size_t end = star; star != std::string_view::npos;) {
+    text.remove_prefix(end);
+    pattern.remove_prefix(star + 1);
+    star = pattern.find('*');
+    if (star == std::string_view::npos) break;
+    const size_t start = text.find(pattern.substr(0, star));
+    if (start == std::string_view::npos) return false;
+    end = start + star;
+  }
+  return text.ends_with(pattern);
+}
+
+bool MatchesHostPattern(std::string_view pattern, std::string_view host) {
+  return MatchesPattern(Lowercase(pattern), Lowercase(host));
+}
+
+bool MatchesLabelPattern(std::string_view pattern, std::string_view label) {
+  return label.starts_with("host:") ? MatchesHostPattern(pattern, label)
+                                    : MatchesPattern(pattern, label);
+}
+
+bool Secret::AllowsHost(std::string_view host) const {
+  return AnyMatchesHost(hosts, host);
+}
+
+bool Policy::AllowsHost(std::string_view host) const {
+  return !allowed_hosts || AnyMatchesHost(*allowed_hosts, host);
+}
+
+bool Policy::AllowsTool(std::string_view name) const {
+  return !allowed_tools ||
+         std::any_of(allowed_tools->begin(), allowed_tools->end(),
+                     [&](const std::string& pattern) { return MatchesPattern(pattern, name); });
+}
+
+const ForbiddenFlow* Policy::FindForbiddenFlow(std::string_view source,
+                                               std::string_view sink) const {
+  for (const ForbiddenFlow& flow : forbidden_flows) {
+    if (MatchesLabelPattern(flow.source, source) && MatchesLabelPattern(flow.sink, sink)) {
+      return &flow;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace sandglass

@@ -1,0 +1,52 @@
+// What a program may do. A run may be under several policies, and must pass each of them.
+//
+// Sources and sinks have the labels that signatures use: `param:NAME`, `host:NAME`, `tool:NAME`,
+// `env:timestamp`, `env:randomBytes` and `return`. In a pattern, `*` stands for any run of
+// characters: `*.example.com`, `Crm.*`, `tool:Crm.*`.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sandglass {
+
+// An argument whose value never appears in a failure or a log.
+struct Secret {
+  std::string parameter;           // Of Safescript's entry function, or a field of `args`.
+  std::vector<std::string> hosts;  // Patterns of the only hosts that it may reach.
+
+  bool AllowsHost(std::string_view host) const;
+};
+
+// Patterns of labels. The flow is forbidden directly, and by way of other hosts and tools.
+struct ForbiddenFlow {
+  std::string source;
+  std::string sink;
+};
+
+// The default allows everything.
+struct Policy {
+  // Patterns. An absent list allows all, and an empty one nothing.
+  std::optional<std::vector<std::string>> allowed_hosts;
+  std::optional<std::vector<std::string>> allowed_tools;  // Host functions and custom ops.
+  std::vector<Secret> secrets;
+  std::vector<ForbiddenFlow> forbidden_flows;
+  // The highest degree of a Safescript function's complexity: 0 is constant, 1 linear, and so on.
+  std::optional<uint32_t> max_complexity_degree;
+
+  bool AllowsHost(std::string_view host) const;
+  bool AllowsTool(std::string_view name) const;
+  // The first rule that forbids the flow between two labels, or null.
+  const ForbiddenFlow* FindForbiddenFlow(std::string_view source, std::string_view sink) const;
+};
+
+// Host names match in any case, also in a `host:` label, and all else exactly.
+bool MatchesPattern(std::string_view pattern, std::string_view text);
+bool MatchesHostPattern(std::string_view pattern, std::string_view host);
+bool MatchesLabelPattern(std::string_view pattern, std::string_view label);
+
+}  // namespace sandglass
