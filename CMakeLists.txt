@@ -9,7 +9,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(core)
 if(SANDGLASS_BUILD_SERVICE)
-  # The protocol, the server and the clients.
+  add_subdirectory(server/egress)
 endif()
 if(SANDGLASS_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,2 @@
+find_package(OpenSSL REQUIRED)
+sandglass_test(egress sandglass_egress OpenSSL::SSL)
