@@ -104,6 +104,8 @@ def checks(files: list[str], build_dir: Path) -> Iterator[Check]:
     ]:
         if names:
             yield functools.partial(passes, *command.split(), *names)
+    if ending(".proto"):
+        yield functools.partial(passes, "buf", "lint", "proto")
     for project in sorted(typescript_projects(scripts)):
         yield functools.partial(passes, "tsc", "--strict", "--noEmit", "--project", str(project))
     if sources := ending(".cc"):
