@@ -1,0 +1,59 @@
+// For clients, which fetch the modules that a program imports and keep its pins right.
+
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/result.h"
+#include "core/safescript/sources.h"
+
+namespace sandglass::safescript {
+
+// The name of the module that `specifier` means in the module `importer`, which is empty for the
+// entry. Fails with `import` unless it is a path that starts with `.`, or an https URL.
+Result<std::string> ResolveImport(std::string_view importer, std::string_view specifier);
+
+struct ImportedModule {
+  std::string name;  // A path from the entry's folder, or a URL.
+  bool is_url = false;
+  std::string hash;  // As stated, and not yet verified. Empty if there is none.
+};
+
+// The imports of the module `name` (empty for the entry), whose text is `source`.
+Result<std::vector<ImportedModule>> ListImports(std::string_view name, std::string_view source);
+
+// Returns a module's text. Its failure's message is reported at the import, with the code `import`.
+using ModuleLoader = std::function<Result<std::string>(const ImportedModule&)>;
+
+enum class UnpinnedUrls : bool {
+  kRefuse,  // Without fetching them.
+  kLoad,    // For Pin.
+};
+
+// Loads every module that `entry` reaches, each once.
+Result<ModuleTexts> LoadModules(std::string_view entry, const ModuleLoader& load,
+                                UnpinnedUrls unpinned = UnpinnedUrls::kRefuse);
+
+// The normalized hash of one module, whose imports are neither needed nor verified.
+Result<std::string> HashModule(std::string_view source);
+
+struct PinnedImport {
+  std::string specifier;
+  std::string before;  // The declaration as it was written.
+  // With the right `perms` and `hash`; the same text if they were right. Functions whose perms
+  // differ get a declaration each.
+  std::string after;
+};
+
+struct PinnedSource {
+  std::string source;  // The entry, unchanged outside its imports.
+  std::vector<PinnedImport> imports;
+};
+
+// Pins every import of the entry. The modules' own imports must already be pinned.
+Result<PinnedSource> Pin(Sources sources);
+
+}  // namespace sandglass::safescript
