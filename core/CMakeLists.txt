@@ -1,3 +1,5 @@
 # From the bottom layer up: a folder links only to those before it.
 add_subdirectory(base)
 add_subdirectory(regexp)
+add_subdirectory(vm)
+add_subdirectory(builtins)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/vm/string.h"
+
+namespace sandglass {
+
+// An open-addressed set of atoms, over memory that its owner provides.
+class AtomTable {
+ public:
+  String* Find(StringView text, uint32_t hash) const;
+  bool IsFull() const { return 2 * (count_ + 1) > slots_.size(); }
+  // Requires that the table is not full, and lacks the atom.
+  void Insert(String* atom);
+  // Moves every atom to `slots`, whose size is a power of two.
+  void MoveTo(std::span<String*> slots);
+  void RemoveUnmarked();
+
+  std::span<String* const> slots() const { return slots_; }
+
+ private:
+  std::span<String*> slots_;
+  size_t count_ = 0;
+};
+
+// One execution's atoms: those of the realm and of its program, which it shares, and its own,
+// which last while something refers to them. Making one costs no fuel, since whether it already
+// exists depends on the collector.
+class Atoms {
+ public:
+  explicit Atoms(Vm& vm) : vm_(vm) {}
+
+  // The text must not be an array index.
+  String* Intern(StringView text);
+  String* Intern(String* string);
+  // Null if there is none.
+  String* Find(StringView text, uint32_t hash) const;
+
+  void AddModule(const AtomTable& atoms);
+  const AtomTable& own() const { return own_; }
+  Bytes* storage() const { return storage_; }
+  void RemoveUnmarked() { own_.RemoveUnmarked(); }
+
+  static uint32_t HashOf(const String* atom) { return atom->hash_; }
+
+ private:
+  void MakeRoom();
+  String* Add(StringView text, uint32_t hash);
+
+  Vm& vm_;
+  const AtomTable* program_ = nullptr;
+  AtomTable own_;
+  Bytes* storage_ = nullptr;
+};
+
+}  // namespace sandglass

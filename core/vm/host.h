@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/vm/value.h"
+
+namespace sandglass {
+
+class Promise;
+class Tracer;
+
+// All that the VM and its built-ins ask of the world. Any call but TraceRoots may suspend the
+// fiber or throw Abort; none may run script.
+class Host {
+ public:
+  // Vm::fuel() is negative. Returns once it has been made zero or more.
+  virtual void Refuel() = 0;
+  // A long collection has done another millisecond's work, and others may have a turn. The heap
+  // must not be touched until this returns.
+  virtual void YieldDuringCollection() {}
+  // Code that was compiled for stepping is about to run the statement at `position`.
+  virtual void BeforeStatement(uint32_t /*position*/) {}
+
+  // `text` is UTF-8.
+  virtual void Log(std::string_view text) = 0;
+  // Whole milliseconds since 1970.
+  virtual double Now() = 0;
+  // Asked once, by the first Math.random().
+  virtual uint64_t RandomSeed() = 0;
+  // Starts a call on behalf of a Safescript op.
+  virtual Promise* StartCall(std::string_view name, std::span<const Value> arguments) = 0;
+
+  // A sentence to add to the error for a missing global (`base` is Empty), or for `base.name`
+  // not being a function. Empty if there is nothing to say.
+  virtual std::string Hint(Value /*base*/, std::string_view /*name*/) { return {}; }
+
+  // Visits the values that the host keeps outside the heap and the native stack.
+  virtual void TraceRoots(Tracer& /*tracer*/) {}
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace sandglass

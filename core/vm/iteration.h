@@ -1,0 +1,51 @@
+// The iterator protocol, as loops and built-ins consume it.
+
+#pragma once
+
+#include "core/vm/errors.h"
+#include "core/vm/function.h"
+#include "core/vm/value.h"
+
+namespace sandglass {
+
+// An iteration in progress; in bytecode, two adjacent registers. A plain array needs no iterator
+// object: `iterator` is then the array, and `next` the index.
+struct IteratorRecord {
+  // Calls iterable[Symbol.iterator]().
+  static IteratorRecord Open(Vm& vm, Value iterable);
+  // For an object that is already an iterator.
+  static IteratorRecord FromIterator(Vm& vm, Object* iterator);
+
+  // The next value, or Empty at the end and from then on. Pays one unit of fuel.
+  Value Step(Vm& vm);
+  // Calls the iterator's `return`, unless it ended or threw.
+  void Close(Vm& vm);
+  // The same while an exception is on its way, which outranks any that closing throws.
+  void CloseQuietly(Vm& vm);
+
+  bool done() const { return next.IsEmpty(); }
+
+  Value iterator;
+  Value next;
+};
+
+// Calls `visit(value)` for each value of `iterable`, and closes the iterator if that throws.
+template <typename Visitor>
+void ForEachValue(Vm& vm, Value iterable, Visitor&& visit) {
+  IteratorRecord record = IteratorRecord::Open(vm, iterable);
+  const Completion completion = Attempt(vm, [&] {
+    for (Value value = record.Step(vm); !value.IsEmpty(); value = record.Step(vm)) visit(value);
+    return Value();
+  });
+  if (!completion.threw) return;
+  record.CloseQuietly(vm);
+  Throw(vm, completion.value);
+}
+
+// `target.push(...iterable)`, for a dense array that no script has seen.
+void AppendAll(Vm& vm, Array* target, Value iterable);
+
+// {value, done}
+Object* NewIteratorResult(Vm& vm, Value value, bool done);
+
+}  // namespace sandglass
