@@ -70,4 +70,13 @@ const ForbiddenFlow* Policy::FindForbiddenFlow(std::string_view source,
   return nullptr;
 }
 
+bool IsLabelPattern(std::string_view pattern) {
+  const size_t star = pattern.find('*');
+  for (const std::string_view kind : {"param:", "host:", "tool:", "env:"}) {
+    if (pattern.starts_with(kind)) return true;
+    if (star != std::string_view::npos && kind.starts_with(pattern.substr(0, star))) return true;
+  }
+  return MatchesPattern(pattern, "return");
+}
+
 }  // namespace sandglass

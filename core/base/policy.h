@@ -48,5 +48,7 @@ struct Policy {
 bool MatchesPattern(std::string_view pattern, std::string_view text);
 bool MatchesHostPattern(std::string_view pattern, std::string_view host);
 bool MatchesLabelPattern(std::string_view pattern, std::string_view label);
+// Whether `pattern` can match any label. One that cannot is a mistake that would forbid nothing.
+bool IsLabelPattern(std::string_view pattern);
 
 }  // namespace sandglass

@@ -115,7 +115,9 @@ class SettingsReader {
 
 #define V(name, default_value, description) \
   {#name, [this, &limits](Node value) { limits.name = ReadLimit(value, #name); }},
-  void ReadLimits(Node node, RunQuotas& limits) { ReadTable(node, {SANDGLASS_RUN_QUOTAS(V)}); }
+  void ReadLimits(Node node, RunQuotas& limits) {
+    ReadTable(node, {SANDGLASS_RUN_QUOTAS(V)});
+  }
   void ReadLimits(Node node, TenantLimits& limits) {
     ReadTable(node, {SANDGLASS_TENANT_LIMITS(V)});
   }
@@ -253,7 +255,7 @@ Result<std::vector<TenantSettings>> ReadSettings(const std::string& file) {
 
 std::optional<uint64_t> ParseByteSize(std::string_view text) {
   static constexpr std::pair<std::string_view, uint64_t> kUnits[] = {
-      {"KiB", 1 << 10}, {"MiB", 1 << 20},   {"GiB", 1 << 30},       {"KB", 1000},
+      {"KiB", 1 << 10},  {"MiB", 1 << 20},      {"GiB", 1 << 30}, {"KB", 1000},
       {"MB", 1'000'000}, {"GB", 1'000'000'000}, {"", 1}};
   const auto* unit = std::find_if(std::begin(kUnits), std::end(kUnits),
                                   [&](const auto& entry) { return text.ends_with(entry.first); });
