@@ -11,6 +11,8 @@ namespace sandglass {
   V(Boolean) \
   /* Numbers, dates and data. */ \
   /* Text. */ \
+  /* The event loop. */ \
+  V(Timers) \
   /* What is left out. */
 // clang-format on
 

@@ -5,10 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/log_level.h"
 #include "core/vm/value.h"
 
 namespace sandglass {
 
+class Array;
 class Promise;
 class Tracer;
 
@@ -25,13 +27,17 @@ class Host {
   virtual void BeforeStatement(uint32_t /*position*/) {}
 
   // `text` is UTF-8.
-  virtual void Log(std::string_view text) = 0;
+  virtual void Log(LogLevel level, std::string_view text) = 0;
   // Whole milliseconds since 1970.
   virtual double Now() = 0;
   // Asked once, by the first Math.random().
   virtual uint64_t RandomSeed() = 0;
   // Starts a call on behalf of a Safescript op.
   virtual Promise* StartCall(std::string_view name, std::span<const Value> arguments) = 0;
+  // `call` holds a function and then its arguments. Returns the timer's id, which is never 0.
+  virtual uint32_t StartTimer(Array* call, uint32_t delay_ms, bool repeats) = 0;
+  // An unknown id is ignored.
+  virtual void ClearTimer(uint32_t id) = 0;
 
   // A sentence to add to the error for a missing global (`base` is Empty), or for `base.name`
   // not being a function. Empty if there is nothing to say.
