@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/vm/iteration.h"
+
+namespace sandglass {
+
+// Opens `iterable` for `for await` or an async `yield*`, adapting a synchronous iterator if that
+// is all it has. The result's `iterator` is always an object and `next` its method, for the caller
+// to call and await: do not use IteratorRecord::Step.
+IteratorRecord OpenAsyncIterator(Vm& vm, Value iterable);
+
+}  // namespace sandglass
