@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -15,6 +16,22 @@ namespace sandglass {
 // not zero. Zero has no limbs and is not negative. Every operation pays fuel for its work.
 struct BigInt : Cell {
   static constexpr uint8_t kNegative = 4;
+  // A result with more bits, some 315,000 decimal digits, is a RangeError.
+  static constexpr uint64_t kMaxBits = uint64_t{1} << 20;
+
+  // `size` limbs, for the caller to fill in and then Trim.
+  static BigInt* Allocate(Vm& vm, size_t size, bool negative);
+  uint64_t* mutable_limbs() { return reinterpret_cast<uint64_t*>(this + 1); }
+  // Drops leading zero limbs, and checks the size. Returns this.
+  BigInt* Trim(Vm& vm) {
+    while (extent > 0 && limbs().back() == 0) --extent;
+    if (extent == 0) flags &= ~kNegative;
+    if (extent > kMaxBits / 64) ThrowTooLarge(vm);
+    return this;
+  }
+  // For one that nothing else has seen. Returns the magnitude of the remainder; pays no fuel.
+  uint64_t DivideInPlace(Vm& vm, uint64_t divisor);
+  [[noreturn]] static void ThrowTooLarge(Vm& vm);
 
   static BigInt* FromInt64(Vm& vm, int64_t number);
   static BigInt* FromUint64(Vm& vm, uint64_t number);
@@ -36,7 +53,8 @@ struct BigInt : Cell {
   std::span<const uint64_t> limbs() const {
     return {reinterpret_cast<const uint64_t*>(this + 1), extent};
   }
-  uint64_t ToUint64() const;  // Modulo 2^64.
+  uint64_t BitLength() const;  // Of the magnitude.
+  uint64_t ToUint64() const;   // Modulo 2^64.
   double ToDouble() const;
   String* ToString(Vm& vm, int radix = 10) const;
 };

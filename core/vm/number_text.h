@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <string_view>
 
 #include "core/vm/string.h"
@@ -16,6 +17,29 @@ std::string_view FormatNumber(double number, NumberBuffer& buffer);
 
 // Number(text): NaN if it is not a number. Takes linear time, and pays no fuel.
 double ParseNumber(StringView text);
+
+// The number that a text starts with, and how many units spell it: 0 if there is none.
+struct NumberPrefix {
+  double value;
+  size_t length;
+};
+
+// A signed decimal, perhaps with an exponent, or Infinity.
+NumberPrefix ParseDecimalPrefix(StringView text);
+// Digits alone, in a radix from 2 to 36.
+NumberPrefix ParseDigitsPrefix(StringView text, int radix);
+
+inline constexpr std::string_view kRadixDigits = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+// The value of a digit or of a letter in either case; 36 for any other unit.
+constexpr int DigitValue(char16_t unit) {
+  if (unit >= '0' && unit <= '9') return unit - '0';
+  const int letter = unit | 0x20;
+  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 10 : 36;
+}
+
+// 16, 8 or 2 if `text` starts with 0x, 0o or 0b; else 10.
+int RadixOfPrefix(StringView text);
 
 // White space or a line terminator, as trim() and \s see it.
 bool IsWhiteSpace(char16_t unit);
