@@ -26,3 +26,21 @@ function(sandglass_test name)
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+# sandglass_embed(TARGET SYMBOL FILE) adds `extern const char SYMBOL[]`, which holds FILE's text.
+function(sandglass_embed target symbol file)
+  cmake_path(ABSOLUTE_PATH file)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.cc)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
+asm(R"(
+  .section .rodata
+  .globl @symbol@
+  @symbol@:
+  .incbin "@file@"
+  .byte 0
+  .previous
+)");
+]])
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${file} COMPILE_OPTIONS -fno-lto)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

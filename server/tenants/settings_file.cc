@@ -50,13 +50,24 @@ class SettingsReader {
     } else {
       Fault(root, "there is no tenant: add a [tenants.NAME] table");
     }
-    if (faults_.empty()) return settings;
-    return Failure{.code = ErrorCode::kArgument, .message = absl::StrJoin(faults_, "\n")};
+    return UnlessFaulty(std::move(settings));
+  }
+
+  Result<Policy> ReadLonePolicy(const toml::table& root) {
+    TenantSettings holder;
+    ReadPolicy(root, holder);
+    return UnlessFaulty(*holder.policy);
   }
 
  private:
   using Node = const toml::node&;
   using Keys = std::map<std::string, std::function<void(Node)>>;
+
+  template <typename T>
+  Result<T> UnlessFaulty(T value) const {
+    if (faults_.empty()) return value;
+    return Failure{.code = ErrorCode::kArgument, .message = absl::StrJoin(faults_, "\n")};
+  }
 
   void Fault(Node node, const std::string& message) {
     faults_.push_back(absl::StrCat(file_, ":", node.source().begin.line, ": ", message));
@@ -230,16 +241,26 @@ class SettingsReader {
   std::map<std::string, std::string> owners_;  // The tenant of each credential.
 };
 
-}  // namespace
-
-Result<std::vector<TenantSettings>> ParseSettings(std::string_view toml, const std::string& file) {
+template <typename T>
+Result<T> ParseWith(Result<T> (SettingsReader::*read)(const toml::table&), std::string_view toml,
+                    const std::string& file) {
   try {
-    return SettingsReader(file).Read(toml::parse(toml));
+    return (SettingsReader(file).*read)(toml::parse(toml));
   } catch (const toml::parse_error& error) {
     return Failure{.code = ErrorCode::kSyntax,
                    .message = absl::StrCat(file, ":", error.source().begin.line, ": ",
                                            std::string(error.description()))};
   }
+}
+
+}  // namespace
+
+Result<std::vector<TenantSettings>> ParseSettings(std::string_view toml, const std::string& file) {
+  return ParseWith(&SettingsReader::Read, toml, file);
+}
+
+Result<Policy> ParsePolicy(std::string_view toml, const std::string& file) {
+  return ParseWith(&SettingsReader::ReadLonePolicy, toml, file);
 }
 
 Result<std::vector<TenantSettings>> ReadSettings(const std::string& file) {
