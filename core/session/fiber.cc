@@ -25,8 +25,8 @@ namespace sandglass {
 namespace {
 
 constexpr size_t kGuardBytes = 64 << 10;
-// An idle stack keeps this much of its top.
-constexpr size_t kWarmBytes = 64 << 10;
+constexpr size_t kStackBytes = Stacks::kNativeBytes + Stacks::kRegisterBytes;
+constexpr size_t kMappingBytes = kGuardBytes + kStackBytes + kGuardBytes;
 constexpr size_t kMaxIdleFibers = 64;
 
 // Tells Boost that the stack is not its to free.
@@ -80,29 +80,29 @@ struct Fiber::Contexts {
 
 std::unique_ptr<Fiber> Fiber::Create(StackBudget* budget) {
   if (budget && budget->in_use() >= budget->limit()) return nullptr;
-  void* mapping = mmap(nullptr, kGuardBytes + kStackBytes, PROT_NONE,
+  void* mapping = mmap(nullptr, kMappingBytes, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;
   std::byte* limit = static_cast<std::byte*>(mapping) + kGuardBytes;
   if (mprotect(limit, kStackBytes, PROT_READ | PROT_WRITE) != 0) {
-    munmap(mapping, kGuardBytes + kStackBytes);
+    munmap(mapping, kMappingBytes);
     return nullptr;
   }
   // A huge page would make the first byte touched cost 2 MB.
   madvise(limit, kStackBytes, MADV_NOHUGEPAGE);
-  return std::unique_ptr<Fiber>(new Fiber(limit, budget));
+  return std::unique_ptr<Fiber>(new Fiber(limit + Stacks::kNativeBytes, budget));
 }
 
-Fiber::Fiber(std::byte* limit, StackBudget* budget)
-    : limit_(limit), budget_(budget), contexts_(std::make_unique<Contexts>()) {
+Fiber::Fiber(std::byte* middle, StackBudget* budget)
+    : middle_(middle), budget_(budget), contexts_(std::make_unique<Contexts>()) {
   if (budget_) budget_->in_use_.fetch_add(1, std::memory_order_relaxed);
-  contexts_->inside = {.bottom = limit_, .size = kStackBytes};
+  contexts_->inside = {.bottom = stacks().native.data(), .size = Stacks::kNativeBytes};
 #ifdef SANDGLASS_FIBER_TSAN
   contexts_->inside.race_state = __tsan_create_fiber(0);
 #endif
   boost::context::stack_context stack;
-  stack.sp = top();
-  stack.size = kStackBytes;
+  stack.sp = middle_;
+  stack.size = Stacks::kNativeBytes;
   const auto run_tasks = [this](boost::context::fiber&& caller) {
     contexts_->other = std::move(caller);
     Arrive(contexts_->inside, contexts_->outside);
@@ -114,9 +114,9 @@ Fiber::Fiber(std::byte* limit, StackBudget* budget)
     Depart(nullptr, contexts_->outside);
     return std::move(contexts_->other);
   };
-  contexts_->other = boost::context::fiber(std::allocator_arg,
-                                           boost::context::preallocated(top(), kStackBytes, stack),
-                                           BorrowedStack(), run_tasks);
+  contexts_->other = boost::context::fiber(
+      std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack),
+      BorrowedStack(), run_tasks);
 }
 
 Fiber::~Fiber() {
@@ -126,9 +126,9 @@ Fiber::~Fiber() {
   __tsan_destroy_fiber(contexts_->inside.race_state);
 #endif
 #ifdef SANDGLASS_FIBER_ASAN
-  __asan_unpoison_memory_region(limit_, kStackBytes);
+  __asan_unpoison_memory_region(stacks().native.data(), kStackBytes);
 #endif
-  munmap(limit_ - kGuardBytes, kGuardBytes + kStackBytes);
+  munmap(stacks().native.data() - kGuardBytes, kMappingBytes);
   if (budget_) budget_->in_use_.fetch_sub(1, std::memory_order_relaxed);
 }
 
@@ -147,8 +147,14 @@ void Fiber::Suspend() {
   contexts_->Switch(contexts_->inside, contexts_->outside);
 }
 
+Stacks Fiber::stacks() const {
+  return {.native = {middle_ - Stacks::kNativeBytes, Stacks::kNativeBytes},
+          .registers = {middle_, Stacks::kRegisterBytes}};
+}
+
 void Fiber::Trim() {
-  madvise(limit_, kStackBytes - kWarmBytes, MADV_DONTNEED);
+  madvise(middle_ - Stacks::kNativeBytes, Stacks::kNativeBytes - kWarmBytes, MADV_DONTNEED);
+  madvise(middle_ + kWarmBytes, Stacks::kRegisterBytes - kWarmBytes, MADV_DONTNEED);
 }
 
 std::unique_ptr<Fiber> FiberPool::Take() {

@@ -2,21 +2,20 @@
 
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 
 #include "core/session/pools.h"
+#include "core/vm/vm.h"
 
 namespace sandglass {
 
-// A guarded stack, and the task that runs on it. For one thread at a time.
+// A guarded native stack with its register stack, and the task that runs on them. For one thread at
+// a time.
 class Fiber {
  public:
   // A task must not throw.
   using Task = void (*)(void* argument);
-
-  static constexpr size_t kStackBytes = size_t{8} << 20;
 
   // Null if the budget is spent or the kernel refuses.
   static std::unique_ptr<Fiber> Create(StackBudget* budget);
@@ -34,19 +33,19 @@ class Fiber {
   // belongs to the thread.
   void Suspend();
 
-  // The stack grows down from top() to limit().
-  std::byte* top() const { return limit_ + kStackBytes; }
-  std::byte* limit() const { return limit_; }
+  Stacks stacks() const;
 
+  // How much of each stack an idle fiber keeps.
+  static constexpr size_t kWarmBytes = 128 << 10;
   // Gives the kernel back the pages of an unusually deep task.
   void Trim();
 
  private:
   struct Contexts;
 
-  Fiber(std::byte* limit, StackBudget* budget);
+  Fiber(std::byte* middle, StackBudget* budget);
 
-  std::byte* const limit_;
+  std::byte* const middle_;  // The native stack grows down from here, and the registers up.
   StackBudget* const budget_;
   Task task_ = nullptr;
   void* argument_ = nullptr;

@@ -14,18 +14,18 @@ enum class JournalKind : uint8_t {
   kSeed = 1,   // value: the random seed. Always first.
   kClock = 2,  // From the program's clock reading number `subject` on, the time is `value` ms.
   kCall = 3,   // Call `subject` was made. value: a digest of its name and arguments.
-  kReply = 4,  // The reply to call `subject` reached the program.
+  kReply = 4,  // The reply to call `subject` reached the program. value: a digest of it.
   kTimer = 5,  // Timer `subject` ran.
   kLog = 6,    // A line was logged. A replay does not log it again.
 
   // A session's commands. `subject` and `value` tell where the session stood: the statements that
-  // it had begun, and the fuel used since the last of them.
+  // it had reached, and 1 if the last of them had begun.
   kParse = 7,            // text: the chunk's source.
-  kStop = 8,             // Session::Run returned.
-  kReset = 9,            //
-  kResetCode = 10,       //
+  kStop = 8,             // The session stopped running.
+  kReset = 9,            // Session::Reset.
+  kResetCode = 10,       // Session::ResetCode.
   kBind = 11,            // text: the function's name, and then ":async" if it returns a promise.
-  kSetInstruction = 12,  // text: "CHUNK:OFFSET", the place of the statement in the source.
+  kSetInstruction = 12,  // text: "CHUNK:OFFSET" of a statement, or "CHUNK" for its start.
 };
 
 struct JournalEntry {

@@ -100,8 +100,8 @@ struct SessionState {
 
 struct InstructionInfo {
   std::string opcode;
-  std::vector<int64_t> operands;
-  std::string text;  // The whole instruction, disassembled.
+  std::vector<std::string> operands;  // Such as `r3`, `42` and `"name"`.
+  std::string text;                   // The whole instruction, disassembled.
   std::string function;
   uint32_t chunk = 0;
   uint32_t source_start = 0;  // Byte offsets in the chunk.
@@ -125,10 +125,12 @@ struct Breakpoint {
 // its code counts against too.
 //
 // With `options.replay`, call Run until replaying() is false. The session then stands where the
-// journal ended, with the chunks and bindings that it had.
+// journal ended, with the chunks and bindings that it had. Until then, it takes no other command
+// that changes it.
 class Session {
  public:
-  // Answers a call in process. It leaves `call_id` alone, and must not use the session.
+  // Answers a call in process. It leaves `call_id` alone, and must not use the session. A session
+  // that keeps a journal cannot have one, since its embedder would never see the replies.
   using FfiFunction = std::function<Reply(std::string_view args_json)>;
 
   explicit Session(RunOptions options);
@@ -140,12 +142,13 @@ class Session {
   Result<ParseResult> Parse(std::string_view source);
 
   // Runs until about `fuel` is used or there is another reason to stop. Running out of it only
-  // pauses. Calls come out through the embedder once, and in the result for as long as they wait.
+  // pauses, and a step that is asked for again carries on. Calls come out through the embedder
+  // once, and in the result for as long as they wait.
   SessionRunResult Run(Pools& pools, Embedder& embedder, uint64_t fuel,
                        StepMode step = StepMode::kNone);
 
   // Declares a host function, from the next statement on. With no implementation, a call to it
-  // makes Run return kFfi. Returns why not, if the name is malformed.
+  // makes Run return kFfi. Returns why not.
   std::optional<Failure> BindFfi(HostFunction function, FfiFunction implementation = nullptr);
   // These answer the request that Run last returned, and return false if there is none.
   [[nodiscard]] bool ResumeWithFfiResult(std::string json);
@@ -173,7 +176,7 @@ class Session {
   // Replaces the breakpoints. Run stops before each statement that begins on such a line.
   void SetBreakpoints(std::vector<Breakpoint> breakpoints);
 
-  // Commands are journalled by the next Run. This journals them now.
+  // Commands are journalled by the next Run. This journals them now, and where the session stands.
   void FlushJournal(Embedder& embedder);
   bool replaying() const;
 
