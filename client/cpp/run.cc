@@ -10,13 +10,17 @@ void RunHandle::Return(uint64_t call_id, std::string value_json) const {
   v1::Reply reply;
   reply.set_call_id(call_id);
   if (!value_json.empty()) reply.set_value_json(std::move(value_json));
-  Post([reply = std::move(reply)](ActiveRun& run) mutable { run.Answer(std::move(reply)); });
+  Answer(std::move(reply));
 }
 
 void RunHandle::Throw(uint64_t call_id, std::string message) const {
   v1::Reply reply;
   reply.set_call_id(call_id);
   reply.set_error(std::move(message));
+  Answer(std::move(reply));
+}
+
+void RunHandle::Answer(v1::Reply reply) const {
   Post([reply = std::move(reply)](ActiveRun& run) mutable { run.Answer(std::move(reply)); });
 }
 

@@ -29,6 +29,7 @@ class RunHandle {
   // Answer a call, once. Empty JSON stands for `undefined`.
   void Return(uint64_t call_id, std::string value_json) const;
   void Throw(uint64_t call_id, std::string message) const;
+  void Answer(v1::Reply reply) const;
   // Lets a run that has `pause_after_fuel` go on.
   void AddFuel(uint64_t fuel) const;
   // Ends the run with this failure. A journalled run can be resumed from its outcome's snapshot,

@@ -1,0 +1,110 @@
+#include "client/cli/stored_session.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include "client/cli/conversation.h"
+#include "client/cli/output.h"
+#include "client/cli/requests.h"
+
+namespace sandglass::cli {
+namespace {
+
+// These bound how long an interrupt goes unnoticed.
+constexpr uint64_t kFuelPerCommand = 10'000'000;
+constexpr uint64_t kLongestSleepMs = 100;
+
+v1::CommandResult Checked(v1::CommandResult result) {
+  if (result.has_failure()) throw CommandError(result.failure());
+  return result;
+}
+
+}  // namespace
+
+StoredSession::StoredSession(Context& context, const std::string& path) : context_(context) {
+  if (path.empty()) return;
+  file_ = ValueOrThrow(client::SnapshotFile::Open(path, client::SnapshotFile::IfBusy::kWait));
+  if (!file_->contents()) return;
+  if (!file_->contents()->start().session()) {
+    throw CommandError(ErrorCode::kSnapshot, path + " holds a run: continue it with `resume`");
+  }
+  if (!context.options().reset) committed_ = *file_->contents();
+}
+
+client::Session& StoredSession::session() {
+  if (session_) return *session_;
+  const Options& options = context_.options();
+  client::RunSpec spec{.start = MakeStart(options)};
+  const auto bindings = spec.start.host_functions();
+  if (committed_.has_start()) spec.resume = committed_;
+  spec.on_log = [&options](const v1::Log& log) { PrintLog(log, options.json); };
+  spec.on_record = [this](const v1::Snapshot& addition) {
+    const std::lock_guard lock(mutex_);
+    uncommitted_.MergeFrom(addition);
+    return std::nullopt;
+  };
+  uncommitted_.Clear();
+  session_.emplace(context_.client().OpenSession(std::move(spec)));
+  if (committed_.has_start()) {
+    for (const v1::HostFunction& function : bindings) {
+      Checked(session_->Bind(function.name(), function.returns_promise()));
+    }
+  }
+  return *session_;
+}
+
+std::string StoredSession::Evaluate(const std::string& code, const std::atomic<bool>& interrupted) {
+  const v1::CommandResult parsed = session().Parse(code);
+  if (client::HasCode(parsed.failure(), ErrorCode::kSyntax)) Checked(parsed);
+  v1::RunResult result;
+  try {
+    Checked(parsed);
+    result = RunToEnd(interrupted);
+  } catch (const CommandError&) {
+    session_.reset();
+    throw;
+  }
+  Commit();
+  if (result.has_error()) throw CommandError(result.error());
+  return result.value_text();
+}
+
+// Throws if the session cannot go on from where it stands.
+v1::RunResult StoredSession::RunToEnd(const std::atomic<bool>& interrupted) {
+  Conversation conversation(context_.options().json);
+  while (!interrupted) {
+    v1::RunResult result = Checked(session().Run(kFuelPerCommand)).run();
+    if (result.has_error() && !client::HasCode(result.error(), ErrorCode::kRuntime)) {
+      throw CommandError(result.error());
+    }
+    if (result.status() == v1::SESSION_STATUS_FFI) {
+      Commit();
+      conversation.Ask(result.request());
+      Checked(session().Answer(conversation.NextReply()));
+      Commit();
+    } else if (result.status() != v1::SESSION_STATUS_RUNNING) {
+      return result;
+    } else if (result.pause() == v1::PAUSE_REASON_TIMER) {
+      std::this_thread::sleep_for(
+          std::chrono::milliseconds(std::min(result.wake_after_ms(), kLongestSleepMs)));
+    }
+  }
+  throw CommandError(ErrorCode::kCancelled, "interrupted");
+}
+
+std::optional<v1::InspectedValue> StoredSession::Get(const std::string& name) {
+  const v1::CommandResult result = Checked(session().Get(name));
+  return result.has_value() ? std::optional(result.value()) : std::nullopt;
+}
+
+void StoredSession::Commit() {
+  const std::lock_guard lock(mutex_);
+  if (file_) {
+    if (const auto failure = file_->Add(uncommitted_)) throw CommandError(*failure);
+  }
+  committed_.MergeFrom(std::exchange(uncommitted_, {}));
+}
+
+}  // namespace sandglass::cli

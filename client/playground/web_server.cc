@@ -1,0 +1,89 @@
+#include "client/playground/web_server.h"
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+#include <chrono>
+#include <thread>
+
+namespace sandglass::playground {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+constexpr size_t kMaxBodyBytes = 8 << 20;
+constexpr char kContentPolicy[] = "default-src 'self'; img-src data:; frame-ancestors 'none'";
+
+// Checking Host stops a page whose own name has been pointed at loopback. Any port will do, so
+// that the playground can be reached through a tunnel.
+bool IsFromOurPage(const http::request<http::string_body>& request) {
+  const std::string host(request[http::field::host]);
+  const std::string name = host.substr(0, host.find(':'));
+  if (name != "127.0.0.1" && name != "localhost") return false;
+  return request.method() == http::verb::get || request[http::field::origin] == "http://" + host;
+}
+
+WebResponse Respond(tcp::socket& socket, const WebHandler& handler) {
+  boost::beast::flat_buffer buffer(kMaxBodyBytes);
+  http::request_parser<http::string_body> parser;
+  parser.body_limit(kMaxBodyBytes);
+  error_code error;
+  http::read(socket, buffer, parser, error);
+  if (error == http::error::body_limit)
+    return {.status = 413, .body = "The request is over 8 MiB."};
+  if (error) return {.status = 400, .body = error.message()};
+
+  auto& request = parser.get();
+  if (!IsFromOurPage(request)) return {.status = 403, .body = "Only the playground may ask this."};
+  return handler({.is_post = request.method() == http::verb::post,
+                  .path = std::string(request.target().substr(0, request.target().find('?'))),
+                  .body = std::move(request.body())});
+}
+
+void ServeConnection(tcp::socket socket, const WebHandler& handler) {
+  WebResponse answer = Respond(socket, handler);
+  http::response<http::string_body> response;
+  response.result(answer.status);
+  response.set(http::field::content_type, answer.content_type + "; charset=utf-8");
+  response.set(http::field::cache_control, "no-store");
+  response.set("Content-Security-Policy", kContentPolicy);
+  response.set("X-Content-Type-Options", "nosniff");
+  response.keep_alive(false);
+  response.body() = std::move(answer.body);
+  response.prepare_payload();
+  error_code ignored;
+  http::write(socket, response, ignored);
+}
+
+}  // namespace
+
+Failure ServeWeb(uint16_t port, const std::function<void(const std::string& url)>& on_listening,
+                 const WebHandler& handler) {
+  asio::io_context io;
+  tcp::acceptor acceptor(io);
+  try {
+    acceptor = tcp::acceptor(io, {asio::ip::address_v4::loopback(), port});
+  } catch (const boost::system::system_error& error) {
+    return {
+        .code = ErrorCode::kArgument,
+        .message = "cannot listen on port " + std::to_string(port) + ": " + error.code().message()};
+  }
+  on_listening("http://127.0.0.1:" + std::to_string(acceptor.local_endpoint().port()) + "/");
+  while (true) {
+    error_code error;
+    tcp::socket socket = acceptor.accept(error);
+    if (error) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));  // Descriptors may have run out.
+    } else {
+      std::thread(ServeConnection, std::move(socket), std::cref(handler)).detach();
+    }
+  }
+}
+
+}  // namespace sandglass::playground
