@@ -14,10 +14,10 @@
 
 namespace sandglass::regexp {
 
-inline constexpr size_t kMaxPatternLength = 1 << 20;  // In UTF-16 code units.
+inline constexpr size_t kMaxPatternLength = 100'000;  // In UTF-16 code units.
 inline constexpr int kMaxNesting = 200;               // Groups within groups.
 inline constexpr uint32_t kMaxGroups = 10'000;
-inline constexpr size_t kMaxCodeWords = 1 << 22;
+inline constexpr size_t kMaxCodeWords = 1 << 21;
 inline constexpr size_t kMaxSubjectLength = 1 << 30;
 
 // One bit for each letter of kFlagLetters, in that order.
