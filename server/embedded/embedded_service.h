@@ -6,20 +6,10 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "sandglass/v1/executor.pb.h"
-#include "server/egress/https_client.h"
 
 namespace sandglass::server {
-
-struct EmbeddedOptions {
-  // Send `httpRequest`s, unless an execution declares a host function of that name.
-  bool send_http_requests = false;
-  // Addresses or CIDR networks that those requests may reach although they are not public.
-  std::vector<std::string> allowed_networks;
-  egress::HttpsClientOptions https;
-};
 
 // An Execute stream, shaped like gRPC's blocking one. Any thread may write, while one reads.
 class EmbeddedStream {
@@ -43,7 +33,7 @@ class EmbeddedStream {
 // raised without bound, and there is no default deadline.
 class EmbeddedService {
  public:
-  explicit EmbeddedService(EmbeddedOptions options = {});
+  EmbeddedService();
   ~EmbeddedService();
 
   v1::CompileResponse Compile(v1::CompileRequest request);

@@ -1,0 +1,1 @@
+sandglass_library(embedded PUBLIC sandglass_proto PRIVATE sandglass_service)

@@ -1,0 +1,2 @@
+sandglass_library(service
+  PUBLIC sandglass_egress sandglass_proto sandglass_session sandglass_tenants)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+#include "core/session/pools.h"
+#include "server/egress/https_client.h"
+#include "server/service/alarms.h"
+#include "server/service/memory_account.h"
+#include "server/service/observer.h"
+#include "server/service/scheduler.h"
+#include "server/tenants/settings.h"
+
+namespace sandglass::server {
+
+struct NodeOptions {
+  unsigned threads = 1;
+  uint64_t memory_bytes = kUnlimited;  // For all runs, caches and queued frames.
+  // How long a stream may go without a first message, or without reading one that was written.
+  Duration stall_timeout = std::chrono::seconds(30);
+  egress::HttpsClientOptions https;
+};
+
+// What the tenants of one server share. Any thread.
+struct Node {
+  Node(NodeOptions node_options, Observer& node_observer)
+      : options(std::move(node_options)),
+        observer(node_observer),
+        scheduler(options.threads, stacks),
+        https(options.https) {}
+
+  const NodeOptions options;
+  Observer& observer;
+  MemoryAccount memory;
+  StackBudget stacks;
+  Alarms alarms;
+  Scheduler scheduler;
+  egress::HttpsClient https;
+  std::atomic<bool> draining = false;
+};
+
+}  // namespace sandglass::server

@@ -1,0 +1,177 @@
+#include "server/service/scheduler.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sandglass::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kWokenSlice = 200us;
+constexpr Duration kFullSlice = 1ms;
+// How far a tenant may run ahead of the others without queueing.
+constexpr Duration kInlineLead = 1ms;
+// The credit that an idle tenant keeps, so that one whose only task is running loses no turn.
+constexpr Duration kIdleCredit = 4ms;
+
+Slice SliceFor(Worker& worker, Lane lane, TimePoint since, TimePoint now) {
+  return {worker, lane, now - since, now, now + (lane == Lane::kWoken ? kWokenSlice : kFullSlice)};
+}
+
+}  // namespace
+
+Duration Share::QueueDelay(TimePoint now) const {
+  return now - std::min(now, oldest_woken_.load(std::memory_order_relaxed));
+}
+
+void Share::NoteOldestWoken() {
+  const std::deque<Waiting>& woken = queue(Lane::kWoken).tasks;
+  oldest_woken_.store(woken.empty() ? kNever : woken.front().since, std::memory_order_relaxed);
+}
+
+Scheduler::Scheduler(unsigned max_threads, StackBudget& stacks)
+    : max_threads_(max_threads), stacks_(stacks) {}
+
+void Scheduler::Submit(std::shared_ptr<Task> task) {
+  const TimePoint now = Clock::now();
+  const std::lock_guard lock(mutex_);
+  Enqueue(std::move(task), Lane::kWoken, now);
+  WakeThread();
+}
+
+TimePoint Scheduler::RunOrSubmit(std::shared_ptr<Task> task, Worker& worker, TimePoint now) {
+  Share& share = task->share();
+  std::optional<Lane> next = Lane::kWoken;
+  std::unique_lock lock(mutex_);
+  if (MayRunInline(share)) {
+    lock.unlock();
+    const TimePoint start = now;
+    next = task->RunSlice(SliceFor(worker, Lane::kWoken, start, start));
+    now = Clock::now();
+    lock.lock();
+    Charge(share, Lane::kWoken, now - start);
+  }
+  if (next) {
+    Enqueue(std::move(task), *next, now);
+    WakeThread();
+  }
+  return now;
+}
+
+void Scheduler::Stop() {
+  std::unique_lock lock(mutex_);
+  stopping_ = true;
+  work_arrived_.notify_all();
+  while (!threads_.empty()) {
+    std::thread thread = std::move(threads_.back());
+    threads_.pop_back();
+    lock.unlock();
+    thread.join();
+    lock.lock();
+  }
+}
+
+bool Scheduler::MayRunInline(Share& share) {
+  if (share.waiting_ > 0) return false;
+  CatchUp(share);
+  const bool alone = waiting_shares_.empty() && (last_served_ == &share || !last_served_);
+  if (alone) virtual_clock_ = std::max(virtual_clock_, share.virtual_seconds_);
+  return share.virtual_seconds_ <= virtual_clock_ + Seconds(kInlineLead) / share.weight_;
+}
+
+// Time that a tenant did not want cannot be saved up.
+void Scheduler::CatchUp(Share& share) const {
+  share.virtual_seconds_ =
+      std::max(share.virtual_seconds_, virtual_clock_ - Seconds(kIdleCredit) / share.weight_);
+}
+
+void Scheduler::Enqueue(std::shared_ptr<Task> task, Lane lane, TimePoint now) {
+  Share& share = task->share();
+  if (share.waiting_++ == 0) {
+    CatchUp(share);
+    waiting_shares_.push_back(&share);
+  }
+  Share::Queue& queue = share.queue(lane);
+  if (queue.tasks.empty()) queue.spent = std::max(queue.spent, share.lane_clock_ - kFullSlice);
+  queue.tasks.push_back({std::move(task), now});
+  share.NoteOldestWoken();
+}
+
+void Scheduler::WakeThread() {
+  if (idle_threads_ > 0) {
+    --idle_threads_;
+    work_arrived_.notify_one();
+  } else if (threads_.size() < max_threads_) {
+    threads_.emplace_back([this] { Loop(); });
+  }
+}
+
+std::optional<Lane> Scheduler::NextLane(Share& share) const {
+  std::optional<Lane> best;
+  for (const Lane lane : {Lane::kWoken, Lane::kPreempted, Lane::kUnbroken}) {
+    if (share.queue(lane).tasks.empty()) continue;
+    if (lane == Lane::kUnbroken && share.running_unbroken_ >= (max_threads_ + 1) / 2) continue;
+    if (!best || share.queue(lane).spent < share.queue(*best).spent) best = lane;
+  }
+  return best;
+}
+
+Scheduler::Choice Scheduler::Choose() const {
+  Choice best;
+  for (Share* share : waiting_shares_) {
+    if (best.share != nullptr && best.share->virtual_seconds_ <= share->virtual_seconds_) continue;
+    if (const std::optional<Lane> lane = NextLane(*share)) best = {share, *lane};
+  }
+  return best;
+}
+
+Share::Waiting Scheduler::Dequeue(Choice choice) {
+  Share& share = *choice.share;
+  Share::Queue& queue = share.queue(choice.lane);
+  Share::Waiting waiting = std::move(queue.tasks.front());
+  queue.tasks.pop_front();
+  share.NoteOldestWoken();
+  if (--share.waiting_ == 0) std::erase(waiting_shares_, &share);
+  share.lane_clock_ = std::max(share.lane_clock_, queue.spent);
+  virtual_clock_ = std::max(virtual_clock_, share.virtual_seconds_);
+  return waiting;
+}
+
+void Scheduler::Charge(Share& share, Lane lane, Duration time) {
+  share.virtual_seconds_ += Seconds(time) / share.weight_;
+  // Time for which no other lane was waiting is held against nobody.
+  if (share.waiting_ > 0) share.queue(lane).spent += time;
+  share.cpu_ticks_.fetch_add(time.count(), std::memory_order_relaxed);
+  last_served_ = &share;
+}
+
+void Scheduler::Loop() {
+  Worker worker(stacks_);
+  std::unique_lock lock(mutex_);
+  while (true) {
+    const Choice choice = Choose();
+    if (choice.share == nullptr) {
+      if (stopping_) return;
+      ++idle_threads_;
+      work_arrived_.wait(lock);
+      continue;
+    }
+    Share::Waiting waiting = Dequeue(choice);
+    const unsigned unbroken = choice.lane == Lane::kUnbroken ? 1 : 0;
+    choice.share->running_unbroken_ += unbroken;
+    if (Choose().share != nullptr && !stopping_) WakeThread();
+    lock.unlock();
+
+    const TimePoint start = Clock::now();
+    const auto next = waiting.task->RunSlice(SliceFor(worker, choice.lane, waiting.since, start));
+    const TimePoint end = Clock::now();
+
+    lock.lock();
+    choice.share->running_unbroken_ -= unbroken;
+    Charge(*choice.share, choice.lane, end - start);
+    if (next) Enqueue(std::move(waiting.task), *next, end);
+  }
+}
+
+}  // namespace sandglass::server

@@ -1,0 +1,129 @@
+// Shares the processors among tenants by weight, however many tasks each has.
+//
+// Each tenant has a virtual time: the processor time that it has had, over its weight. The tenant
+// with the least goes next. Within a tenant, three lanes take turns in the same way, so that its
+// own endless loops and compiles do not delay its short runs.
+
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "server/service/worker.h"
+#include "server/tenants/clock.h"
+
+namespace sandglass::server {
+
+enum class Lane : uint8_t {
+  kWoken,      // It has new input.
+  kPreempted,  // It used up its last slice.
+  kUnbroken,   // Its next step cannot pause, so one tenant never has these on every thread.
+};
+
+struct Slice {
+  Worker& worker;
+  Lane lane;
+  Duration queue_delay;
+  TimePoint start;
+  TimePoint end;  // When to stop, if the task can.
+};
+
+class Share;
+
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  virtual Share& share() = 0;
+  // Returns the lane in which to wait for another slice, or nothing if it needs none for now.
+  virtual std::optional<Lane> RunSlice(const Slice& slice) = 0;
+};
+
+// A tenant's standing with the scheduler, whose lock guards it.
+class Share {
+ public:
+  void set_weight(uint32_t weight) { weight_ = weight; }
+  Duration cpu_time() const { return Duration(cpu_ticks_); }
+  // How long the oldest task with new input has waited.
+  Duration QueueDelay(TimePoint now) const;
+
+ private:
+  friend class Scheduler;
+
+  struct Waiting {
+    std::shared_ptr<Task> task;
+    TimePoint since;
+  };
+  struct Queue {
+    std::deque<Waiting> tasks;
+    Duration spent{};
+  };
+
+  Queue& queue(Lane lane) { return queues_[static_cast<size_t>(lane)]; }
+  void NoteOldestWoken();
+
+  std::atomic<uint32_t> weight_ = 1;
+  std::atomic<Duration::rep> cpu_ticks_ = 0;
+  std::atomic<TimePoint> oldest_woken_ = kNever;
+
+  double virtual_seconds_ = 0;
+  std::array<Queue, 3> queues_;
+  Duration lane_clock_{};  // What the lane that was last served had spent.
+  size_t waiting_ = 0;
+  unsigned running_unbroken_ = 0;
+};
+
+// Any thread. A task must be submitted once only until its slice has begun.
+class Scheduler {
+ public:
+  // The threads start as they are needed.
+  Scheduler(unsigned max_threads, StackBudget& stacks);
+  ~Scheduler() { Stop(); }
+
+  void Submit(std::shared_ptr<Task> task);
+  // Runs a slice on this thread if the task's tenant would be next anyway, since a hand-off costs
+  // more than a typical run, and otherwise submits it. Returns the time afterwards.
+  TimePoint RunOrSubmit(std::shared_ptr<Task> task, Worker& worker, TimePoint now);
+  // Returns once no task is left.
+  void Stop();
+
+ private:
+  struct Choice {
+    Share* share = nullptr;
+    Lane lane = Lane::kWoken;
+  };
+
+  // These need the lock.
+  bool MayRunInline(Share& share);
+  void CatchUp(Share& share) const;
+  void Enqueue(std::shared_ptr<Task> task, Lane lane, TimePoint now);
+  void WakeThread();
+  std::optional<Lane> NextLane(Share& share) const;
+  Choice Choose() const;
+  Share::Waiting Dequeue(Choice choice);
+  void Charge(Share& share, Lane lane, Duration time);
+
+  void Loop();
+
+  const unsigned max_threads_;
+  StackBudget& stacks_;
+
+  std::mutex mutex_;  // Guards the rest, and every Share.
+  std::vector<Share*> waiting_shares_;  // Each is kept alive by its tasks.
+  const Share* last_served_ = nullptr;  // Only compared.
+  double virtual_clock_ = 0;            // The virtual time of the share that was last dequeued.
+  std::vector<std::thread> threads_;
+  unsigned idle_threads_ = 0;
+  bool stopping_ = false;
+  std::condition_variable work_arrived_;
+};
+
+}  // namespace sandglass::server

@@ -1,0 +1,133 @@
+#include "server/service/tenant.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sandglass::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kUsualRetry = 100ms;
+
+// Starts are refused a little below a memory limit, which leaves admitted runs room to grow.
+uint64_t AdmissionLevel(uint64_t memory_limit) {
+  return memory_limit / 5 * 4;
+}
+
+// When the node is full, runs smaller than this may still finish, which frees their memory.
+constexpr uint64_t kSmallRunBytes = 256 << 10;
+
+}  // namespace
+
+Tenant::Tenant(Node& node, const std::string& name)
+    : node_(node),
+      observer_(node.observer.ObserveTenant(name)),
+      memory_(&node.memory),
+      cache_(memory_),
+      request_budget_(std::make_shared<Budget>(1s)),
+      fuel_budget_(std::make_shared<Budget>(1min)) {}
+
+void Tenant::Configure(TenantSettings settings, uint64_t cache_share_bytes) {
+  const TenantLimits& limits = settings.limits;
+  const TimePoint now = Clock::now();
+  share_.set_weight(settings.weight);
+  cache_.SetCapacity(std::min({limits.cache_bytes, limits.memory_bytes / 4, cache_share_bytes}));
+  request_budget_->SetCapacity(limits.requests_per_second, now);
+  fuel_budget_->SetCapacity(limits.fuel_per_minute, now);
+
+  auto shared = std::make_shared<const TenantSettings>(std::move(settings));
+  const std::lock_guard lock(mutex_);
+  settings_ = std::move(shared);
+}
+
+std::shared_ptr<const TenantSettings> Tenant::settings() const {
+  const std::lock_guard lock(mutex_);
+  return settings_;
+}
+
+std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint now) {
+  const TenantLimits& limits = settings.limits;
+  if (node_.draining) {
+    observer_->OnRefused("draining");
+    return Refusal{{.code = ErrorCode::kUnavailable,
+                    .message = "This server is shutting down. Try again on a new connection."}};
+  }
+  if (runs_ >= limits.concurrent_runs) return Refuse("concurrent_runs", kUsualRetry);
+  if (memory_.used() >= AdmissionLevel(limits.memory_bytes)) {
+    return Refuse("memory_bytes", kUsualRetry);
+  }
+  if (node_.memory.used() >= AdmissionLevel(node_.options.memory_bytes)) {
+    return Refuse("node_memory", kUsualRetry);
+  }
+  if (const Duration delay = share_.QueueDelay(now); WholeMs(delay) > limits.queue_delay_ms) {
+    return Refuse("queue_delay_ms", delay);
+  }
+  if (const Duration wait = fuel_budget_->Wait(now); wait > 0s) {
+    return Refuse("fuel_per_minute", wait);
+  }
+  if (const Duration wait = request_budget_->Wait(now); wait > 0s) {
+    return Refuse("requests_per_second", wait);
+  }
+  request_budget_->Spend(1, now);
+  return std::nullopt;
+}
+
+Refusal Tenant::Refuse(std::string_view limit, Duration retry_after) {
+  observer_->OnRefused(limit);
+  return {{.code = ErrorCode::kOverloaded,
+           .message = "The limit `" + std::string(limit) +
+                      "` has been reached, so nothing was run. Try again later."},
+          retry_after};
+}
+
+bool Tenant::AddStream(const TenantSettings& settings) {
+  if (++streams_ <= settings.limits.streams) return true;
+  RemoveStream();
+  return false;
+}
+
+Footprint::Footprint(Tenant& tenant, uint64_t bytes) : tenant_(tenant) {
+  ++tenant_.runs_;
+  Record(bytes, false);
+}
+
+Footprint::~Footprint() {
+  Record(0, false);
+  --tenant_.runs_;
+}
+
+std::optional<Failure> Footprint::Update(uint64_t bytes, bool holds_stack,
+                                         const TenantLimits& limits) {
+  const bool grew = bytes > bytes_;
+  const bool took_stack = holds_stack && !holds_stack_;
+  Record(bytes, holds_stack);
+
+  if (took_stack && tenant_.stacks_ > limits.stacks) {
+    return Failure{.code = ErrorCode::kOverloaded,
+                   .message = "The limit `stacks` has been reached: too many of this tenant's runs "
+                              "are computing or in a blocking call."};
+  }
+  if (grew && tenant_.memory_.used() > limits.memory_bytes) {
+    return Failure{.code = ErrorCode::kMemory,
+                   .message = "This tenant's runs together need more than its limit of " +
+                              std::to_string(limits.memory_bytes) + " bytes."};
+  }
+  const Node& node = tenant_.node_;
+  if (grew && bytes > kSmallRunBytes && node.memory.used() > node.options.memory_bytes) {
+    return Failure{.code = ErrorCode::kOverloaded, .message = "The server has no memory left."};
+  }
+  return std::nullopt;
+}
+
+void Footprint::Record(uint64_t bytes, bool holds_stack) {
+  tenant_.memory_.Add(static_cast<int64_t>(bytes - std::exchange(bytes_, bytes)));
+  if (holds_stack == std::exchange(holds_stack_, holds_stack)) return;
+  if (holds_stack) {
+    ++tenant_.stacks_;
+  } else {
+    --tenant_.stacks_;
+  }
+}
+
+}  // namespace sandglass::server
