@@ -31,6 +31,22 @@ enum class CallEnd : uint8_t {
 #undef V
 };
 
+// What a start or a compile can be refused for. V(name, label)
+#define SANDGLASS_ADMISSION_LIMITS(V) \
+  V(Draining, "draining") \
+  V(ConcurrentRuns, "concurrent_runs") \
+  V(TenantMemory, "memory_bytes") \
+  V(NodeMemory, "node_memory") \
+  V(QueueDelay, "queue_delay_ms") \
+  V(Fuel, "fuel_per_minute") \
+  V(Rate, "requests_per_second")
+
+enum class AdmissionLimit : uint8_t {
+#define V(name, label) k##name,
+  SANDGLASS_ADMISSION_LIMITS(V)
+#undef V
+};
+
 enum class CacheOutcome : uint8_t { kExactHit, kNormalizedHit, kMiss };
 
 using CallCounts = std::map<std::string, uint64_t, std::less<>>;
@@ -57,7 +73,7 @@ class TenantObserver {
   virtual bool WantsCallCounts() const { return false; }
   virtual void OnRunEnded(const RunReport& /*report*/) {}
   // A run or a compile was refused at once. It is not reported as ended.
-  virtual void OnRefused(std::string_view /*limit*/) {}
+  virtual void OnRefused(AdmissionLimit /*limit*/) {}
   virtual void OnCacheLookup(CacheOutcome /*outcome*/) {}
   virtual void OnQueueDelay(Duration /*delay*/) {}
   virtual void OnCallAnswered(Duration /*wait*/) {}

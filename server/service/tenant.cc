@@ -49,34 +49,39 @@ std::shared_ptr<const TenantSettings> Tenant::settings() const {
 std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint now) {
   const TenantLimits& limits = settings.limits;
   if (node_.draining) {
-    observer_->OnRefused("draining");
+    observer_->OnRefused(AdmissionLimit::kDraining);
     return Refusal{{.code = ErrorCode::kUnavailable,
                     .message = "This server is shutting down. Try again on a new connection."}};
   }
-  if (runs_ >= limits.concurrent_runs) return Refuse("concurrent_runs", kUsualRetry);
+  if (runs_ >= limits.concurrent_runs) return Refuse(AdmissionLimit::kConcurrentRuns, kUsualRetry);
   if (memory_.used() >= AdmissionLevel(limits.memory_bytes)) {
-    return Refuse("memory_bytes", kUsualRetry);
+    return Refuse(AdmissionLimit::kTenantMemory, kUsualRetry);
   }
   if (node_.memory.used() >= AdmissionLevel(node_.options.memory_bytes)) {
-    return Refuse("node_memory", kUsualRetry);
+    return Refuse(AdmissionLimit::kNodeMemory, kUsualRetry);
   }
   if (const Duration delay = share_.QueueDelay(now); WholeMs(delay) > limits.queue_delay_ms) {
-    return Refuse("queue_delay_ms", delay);
+    return Refuse(AdmissionLimit::kQueueDelay, delay);
   }
   if (const Duration wait = fuel_budget_->Wait(now); wait > 0s) {
-    return Refuse("fuel_per_minute", wait);
+    return Refuse(AdmissionLimit::kFuel, wait);
   }
   if (const Duration wait = request_budget_->Wait(now); wait > 0s) {
-    return Refuse("requests_per_second", wait);
+    return Refuse(AdmissionLimit::kRate, wait);
   }
   request_budget_->Spend(1, now);
   return std::nullopt;
 }
 
-Refusal Tenant::Refuse(std::string_view limit, Duration retry_after) {
+Refusal Tenant::Refuse(AdmissionLimit limit, Duration retry_after) {
+  static constexpr const char* kLabels[] = {
+#define V(name, label) label,
+      SANDGLASS_ADMISSION_LIMITS(V)
+#undef V
+  };
   observer_->OnRefused(limit);
   return {{.code = ErrorCode::kOverloaded,
-           .message = "The limit `" + std::string(limit) +
+           .message = "The limit `" + std::string(kLabels[static_cast<size_t>(limit)]) +
                       "` has been reached, so nothing was run. Try again later."},
           retry_after};
 }

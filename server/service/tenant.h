@@ -53,7 +53,7 @@ class Tenant {
  private:
   friend class Footprint;
 
-  Refusal Refuse(std::string_view limit, Duration retry_after);
+  Refusal Refuse(AdmissionLimit limit, Duration retry_after);
 
   Node& node_;
   const std::unique_ptr<TenantObserver> observer_;

@@ -241,7 +241,7 @@ void Write(const SessionState& state, v1::SessionState* out) {
 void Write(uint32_t index, const InstructionInfo& instruction, v1::Instruction* out) {
   out->set_index(index);
   out->set_opcode(instruction.opcode);
-  out->mutable_operands()->Add(instruction.operands.begin(), instruction.operands.end());
+  Write(instruction.operands, out->mutable_operands());
   out->set_text(instruction.text);
   out->set_function(instruction.function);
   out->mutable_source()->set_chunk(instruction.chunk);

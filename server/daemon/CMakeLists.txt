@@ -1,0 +1,1 @@
+sandglass_library(daemon PUBLIC sandglass_telemetry sandglass_transport)

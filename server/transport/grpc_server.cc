@@ -1,0 +1,126 @@
+#include "server/transport/grpc_server.h"
+
+#include <google/protobuf/stubs/logging.h>
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/security/tls_certificate_provider.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "server/transport/calls.h"
+
+namespace sandglass::server {
+namespace {
+
+// Twice the default quota on a reply, so that the quota is what reports an excess.
+constexpr int kMaxMessageBytes = 32 << 20;
+constexpr unsigned kCertificateCheckSeconds = 1;
+
+constexpr std::pair<const char*, int> kChannelArguments[] = {
+    {GRPC_ARG_ALLOW_REUSEPORT, 0},  // A busy port is an error, not something to share.
+    // Notices a caller that vanished without closing its connection.
+    {GRPC_ARG_KEEPALIVE_TIME_MS, 30'000},
+    {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000},
+    {GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1},
+    {GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0},
+    {GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000},
+    {GRPC_ARG_MAX_CONNECTION_IDLE_MS, 600'000},
+    {GRPC_ARG_ENABLE_CHANNELZ, 0},
+};
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const TlsFiles& tls) {
+  if (tls.certificate.empty()) return grpc::InsecureServerCredentials();
+  grpc::experimental::TlsServerCredentialsOptions options(
+      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
+          tls.key, tls.certificate, tls.client_ca, kCertificateCheckSeconds));
+  options.watch_identity_key_cert_pairs();
+  if (!tls.client_ca.empty()) {
+    options.watch_root_certs();
+    options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  }
+  return grpc::experimental::TlsServerCredentials(options);
+}
+
+}  // namespace
+
+struct GrpcServer::Parts {
+  RawExecutor executor;
+  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
+  std::unique_ptr<grpc::Server> server;
+  std::optional<std::latch> accepting;
+  std::vector<std::thread> threads;
+  int port = 0;
+};
+
+Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address,
+                                                      const TlsFiles& tls, Service& service) {
+  if (std::optional<Failure> failure = CheckTlsFiles(tls)) return *failure;
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+
+  auto parts = std::make_unique<Parts>();
+  grpc::ServerBuilder builder;
+  builder.AddListeningPort(address, CredentialsOf(tls), &parts->port);
+  builder.RegisterService(&parts->executor);
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // gRPC inflates a message before it looks at its size.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  for (const auto& [name, value] : kChannelArguments) builder.AddChannelArgument(name, value);
+  const unsigned thread_count = service.node().options.threads;
+  for (unsigned i = 0; i < thread_count; ++i) parts->queues.push_back(builder.AddCompletionQueue());
+
+  parts->server = builder.BuildAndStart();
+  if (!parts->server) {
+    return Failure{.code = ErrorCode::kUnavailable,
+                   .message = "cannot listen on " + address +
+                              ": the port is in use, or the address is not one of this machine's"};
+  }
+  parts->server->GetHealthCheckService()->SetServingStatus(v1::Executor::service_full_name(), true);
+
+  parts->accepting.emplace(thread_count);
+  for (const auto& queue : parts->queues) {
+    parts->threads.emplace_back(ServeCalls, std::ref(parts->executor), std::ref(*queue),
+                                std::ref(service), !tls.client_ca.empty(),
+                                std::ref(*parts->accepting));
+  }
+  parts->accepting->wait();
+  return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));
+}
+
+GrpcServer::GrpcServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+GrpcServer::~GrpcServer() {
+  Shutdown(Clock::now());
+  for (const auto& queue : parts_->queues) queue->Shutdown();
+  for (std::thread& thread : parts_->threads) thread.join();
+}
+
+int GrpcServer::port() const {
+  return parts_->port;
+}
+
+void GrpcServer::FailHealthChecks() {
+  parts_->server->GetHealthCheckService()->Shutdown();
+}
+
+void GrpcServer::Shutdown(TimePoint deadline) {
+  parts_->server->Shutdown(std::chrono::system_clock::now() + (deadline - Clock::now()));
+}
+
+void RedirectLibraryLogs(std::function<void(std::string_view message)> sink) {
+  // The libraries take plain functions, and may log while the process exits.
+  static auto& installed = *new std::function<void(std::string_view)>;
+  installed = std::move(sink);
+  gpr_set_log_function([](gpr_log_func_args* entry) { installed(entry->message); });
+  google::protobuf::SetLogHandler([](google::protobuf::LogLevel, const char*, int,
+                                     const std::string& message) { installed(message); });
+}
+
+}  // namespace sandglass::server
