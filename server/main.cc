@@ -124,9 +124,10 @@ void AddFlags(CLI::App& app, CommandLine& line) {
                                                               {"info", Severity::kInfo},
                                                               {"warning", Severity::kWarning},
                                                               {"error", Severity::kError}};
-  AddText(app, "--log-level", "LEVEL", "The least to log", [&line](const auto& name) {
-    line.log.least = kSeverities.at(name);
-  })->check(CLI::IsMember(kSeverities))->default_str("info");
+  AddText(app, "--log-level", "LEVEL", "The least to log",
+          [&line](const auto& name) { line.log.least = kSeverities.at(name); })
+      ->check(CLI::IsMember(kSeverities))
+      ->default_str("info");
   app.add_option("--usage-log", line.log.usage_file, "Append a record of each run; - for stdout")
       ->type_name("FILE");
 }

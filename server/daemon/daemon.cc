@@ -40,8 +40,9 @@ Failure Unsafe(std::string message) {
 }  // namespace
 
 Result<std::vector<TenantSettings>> LoadTenants(const DaemonOptions& options) {
-  Result<std::vector<TenantSettings>> tenants =
-      options.config_file.empty() ? std::vector{DefaultTenant()} : ReadSettings(options.config_file);
+  Result<std::vector<TenantSettings>> tenants = options.config_file.empty()
+                                                    ? std::vector{DefaultTenant()}
+                                                    : ReadSettings(options.config_file);
   if (!tenants.ok()) return tenants;
 
   const bool exposed = !IsLocal(options.listen);

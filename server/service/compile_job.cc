@@ -120,7 +120,8 @@ std::optional<Failure> CompileJob::DescribeSafescript(const Program& program,
     if (!entry.ok()) return entry.failure();
     Write(**entry, response.mutable_safescript());
     if (request_.all_functions()) {
-      for (const auto& signature : *program.signatures()) Write(signature, response.add_functions());
+      for (const auto& signature : *program.signatures())
+        Write(signature, response.add_functions());
     }
   }
 

@@ -55,8 +55,8 @@ Result<Replay> TakeReplay(v1::Snapshot& snapshot, const RunQuotas& quotas) {
       return SnapshotFailure("The snapshot is damaged: its journal has an entry of unknown kind.");
     }
     if (auto failure = CheckSourceSize(entry.text().size(), quotas)) return *failure;
-    replay.journal.push_back({static_cast<JournalKind>(entry.kind()), entry.subject(),
-                              entry.value(), entry.text()});
+    replay.journal.push_back(
+        {static_cast<JournalKind>(entry.kind()), entry.subject(), entry.value(), entry.text()});
   }
   replay.replies.reserve(snapshot.replies_size());
   for (v1::Reply& reply : *snapshot.mutable_replies()) replay.replies.push_back(TakeReply(reply));
@@ -101,9 +101,9 @@ Result<ProgramSource> TakeSource(v1::Program& program) {
 
 RunQuotas QuotasOf(const v1::Quotas& requested, const TenantSettings& tenant) {
   RunQuotas quotas = tenant.run;
-#define V(name, default_value, description)                                                \
+#define V(name, default_value, description)                                                    \
   if (requested.has_##name() && (tenant.may_raise_quotas || requested.name() < quotas.name)) { \
-    quotas.name = requested.name();                                                        \
+    quotas.name = requested.name();                                                            \
   }
   SANDGLASS_RUN_QUOTAS(V)
 #undef V

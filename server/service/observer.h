@@ -16,13 +16,13 @@
 namespace sandglass::server {
 
 // How a gRPC call ends. V(name, label)
-#define SANDGLASS_CALL_ENDS(V)            \
-  V(Ok, "ok")                             \
-  V(Cancelled, "cancelled")               \
-  V(Unauthenticated, "unauthenticated")   \
-  V(Malformed, "malformed")               \
-  V(TooManyStreams, "too_many_streams")   \
-  V(Silent, "silent") /* sent nothing */  \
+#define SANDGLASS_CALL_ENDS(V)             \
+  V(Ok, "ok")                              \
+  V(Cancelled, "cancelled")                \
+  V(Unauthenticated, "unauthenticated")    \
+  V(Malformed, "malformed")                \
+  V(TooManyStreams, "too_many_streams")    \
+  V(Silent, "silent")   /* sent nothing */ \
   V(Stalled, "stalled") /* read nothing */
 
 enum class CallEnd : uint8_t {
@@ -32,13 +32,13 @@ enum class CallEnd : uint8_t {
 };
 
 // What a start or a compile can be refused for. V(name, label)
-#define SANDGLASS_ADMISSION_LIMITS(V) \
-  V(Draining, "draining") \
+#define SANDGLASS_ADMISSION_LIMITS(V)  \
+  V(Draining, "draining")              \
   V(ConcurrentRuns, "concurrent_runs") \
-  V(TenantMemory, "memory_bytes") \
-  V(NodeMemory, "node_memory") \
-  V(QueueDelay, "queue_delay_ms") \
-  V(Fuel, "fuel_per_minute") \
+  V(TenantMemory, "memory_bytes")      \
+  V(NodeMemory, "node_memory")         \
+  V(QueueDelay, "queue_delay_ms")      \
+  V(Fuel, "fuel_per_minute")           \
   V(Rate, "requests_per_second")
 
 enum class AdmissionLimit : uint8_t {

@@ -116,7 +116,7 @@ class Scheduler {
   const unsigned max_threads_;
   StackBudget& stacks_;
 
-  std::mutex mutex_;  // Guards the rest, and every Share.
+  std::mutex mutex_;                    // Guards the rest, and every Share.
   std::vector<Share*> waiting_shares_;  // Each is kept alive by its tasks.
   const Share* last_served_ = nullptr;  // Only compared.
   double virtual_clock_ = 0;            // The virtual time of the share that was last dequeued.

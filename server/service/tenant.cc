@@ -110,8 +110,9 @@ std::optional<Failure> Footprint::Update(uint64_t bytes, bool holds_stack,
 
   if (took_stack && tenant_.stacks_ > limits.stacks) {
     return Failure{.code = ErrorCode::kOverloaded,
-                   .message = "The limit `stacks` has been reached: too many of this tenant's runs "
-                              "are computing or in a blocking call."};
+                   .message =
+                       "The limit `stacks` has been reached: too many of this tenant's runs "
+                       "are computing or in a blocking call."};
   }
   if (grew && tenant_.memory_.used() > limits.memory_bytes) {
     return Failure{.code = ErrorCode::kMemory,

@@ -19,17 +19,17 @@ using prometheus::Gauge;
 using prometheus::Histogram;
 
 // V(type, name after "sandglass_", help)
-#define SANDGLASS_METRICS(V)                                                                  \
-  V(Counter, runs_total, "Runs and sessions that have ended, by outcome.")                    \
-  V(Counter, refusals_total, "Starts and compiles refused at once, by the limit reached.")    \
-  V(Counter, fuel_total, "Fuel spent.")                                                       \
+#define SANDGLASS_METRICS(V)                                                                   \
+  V(Counter, runs_total, "Runs and sessions that have ended, by outcome.")                     \
+  V(Counter, refusals_total, "Starts and compiles refused at once, by the limit reached.")     \
+  V(Counter, fuel_total, "Fuel spent.")                                                        \
   V(Counter, cache_hits_total, "Programs found by exact source or id, or by normalized hash.") \
-  V(Counter, cache_misses_total, "Programs that were not in the cache.")                      \
-  V(Histogram, run_duration_seconds, "From a run's start to its end, waiting included.")      \
-  V(Histogram, run_memory_bytes, "The most memory that a run held.")                          \
-  V(Histogram, queue_delay_seconds, "From a run's input to its turn on a processor.")         \
-  V(Histogram, host_call_seconds, "From a host call to its reply.")                           \
-  V(Counter, grpc_calls_total, "Compile, Run and Execute calls that have ended, by how.")     \
+  V(Counter, cache_misses_total, "Programs that were not in the cache.")                       \
+  V(Histogram, run_duration_seconds, "From a run's start to its end, waiting included.")       \
+  V(Histogram, run_memory_bytes, "The most memory that a run held.")                           \
+  V(Histogram, queue_delay_seconds, "From a run's input to its turn on a processor.")          \
+  V(Histogram, host_call_seconds, "From a host call to its reply.")                            \
+  V(Counter, grpc_calls_total, "Compile, Run and Execute calls that have ended, by how.")      \
   V(Gauge, config_reload_ok, "0 if the last reload was refused.")
 
 struct Telemetry::Metrics {
@@ -83,7 +83,9 @@ class TenantTelemetry final : public TenantObserver {
 #undef V
   }
 
-  bool WantsCallCounts() const override { return logger_.keeps_usage(); }
+  bool WantsCallCounts() const override {
+    return logger_.keeps_usage();
+  }
 
   void OnRunEnded(const RunReport& report) override {
     if (report.error) {
@@ -102,12 +104,20 @@ class TenantTelemetry final : public TenantObserver {
   void OnCacheLookup(CacheOutcome outcome) override {
     cache_[static_cast<size_t>(outcome)]->Increment();
   }
-  void OnQueueDelay(Duration delay) override { queue_delay_.Observe(Seconds(delay)); }
-  void OnCallAnswered(Duration wait) override { host_call_.Observe(Seconds(wait)); }
-  void OnFuelSpent(uint64_t fuel) override { fuel_.Increment(static_cast<double>(fuel)); }
+  void OnQueueDelay(Duration delay) override {
+    queue_delay_.Observe(Seconds(delay));
+  }
+  void OnCallAnswered(Duration wait) override {
+    host_call_.Observe(Seconds(wait));
+  }
+  void OnFuelSpent(uint64_t fuel) override {
+    fuel_.Increment(static_cast<double>(fuel));
+  }
 
  private:
-  prometheus::Labels Labels() const { return {{"tenant", name_}}; }
+  prometheus::Labels Labels() const {
+    return {{"tenant", name_}};
+  }
   prometheus::Labels Labels(const char* key, std::string_view value) const {
     return {{"tenant", name_}, {key, std::string(value)}};
   }
