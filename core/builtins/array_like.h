@@ -7,6 +7,11 @@
 
 namespace sandglass {
 
+// An index or a length, as a script sees it.
+inline Value IndexValue(uint64_t index) {
+  return Value::Integer(static_cast<int64_t>(index));
+}
+
 // Access to the elements of any object, so that an algorithm is written once and is still quick on
 // a dense array. Every access looks at the object afresh, so script may change it in between. The
 // slow ways pay fuel; the loop around them pays for the quick one.
@@ -61,6 +66,10 @@ class ArrayLike {
   }
   // Assigns to the object's `length`.
   void SetLength(uint64_t length) const;
+  // For a loop that runs no callback, and cannot tell in advance how far it will get.
+  void PayForVisit(uint64_t index) const {
+    if (index % 8 == 7) vm_.ChargeElements(8);
+  }
 
  private:
   Value* DenseElement(uint64_t index) const {

@@ -8,12 +8,33 @@ namespace sandglass {
 // clang-format off
 #define SANDGLASS_INSTALLERS(V) \
   /* The object model. */ \
+  V(Object) \
+  V(Function) \
   V(Boolean) \
+  V(Symbol) \
+  V(Error) \
+  V(DomException) \
+  V(Reflect) \
+  V(Iterator) \
+  V(IteratorHelpers) \
+  V(AsyncIterator) \
+  V(Generator) \
+  V(Array) \
+  V(ArrayCopying) \
+  V(ArrayEditing) \
+  V(ArraySorting) \
+  V(ArrayIterator) \
+  V(Map) \
+  V(Set) \
+  V(WeakCollections) \
+  V(Promise) \
+  V(PromiseCombinators) \
   /* Numbers, dates and data. */ \
   /* Text. */ \
   /* The event loop. */ \
   V(Timers) \
-  /* What is left out. */
+  /* What is left out. */ \
+  V(RefusedGlobals)
 // clang-format on
 
 #define V(name) void Install##name(RealmBuilder& realm);

@@ -39,6 +39,19 @@ inline Value WrapIfConstructing(Vm& vm, const Arguments& args, Intrinsic id, Val
   return PrimitiveObject::New(vm, primitive, InstanceShape(vm, id, args.new_target)->prototype);
 }
 
+// `what` names the value's part in the call, such as "the prototype".
+inline Object* RequireObject(Vm& vm, Value value, std::string_view what) {
+  if (!value.IsObject()) {
+    ThrowTypeError(vm, std::string(what) + " must be an object, but is " + Describe(vm, value));
+  }
+  return value.AsObject();
+}
+
+inline Value RequireFunction(Vm& vm, Value value) {
+  if (!IsCallable(value)) ThrowTypeError(vm, Describe(vm, value) + " is not a function");
+  return value;
+}
+
 inline void RequireNew(Vm& vm, const Arguments& args, std::string_view constructor) {
   if (args.new_target.IsUndefined()) {
     ThrowTypeError(vm, "Constructor " + std::string(constructor) + " requires 'new'");

@@ -29,10 +29,9 @@ struct IteratorRecord {
   Value next;
 };
 
-// Calls `visit(value)` for each value of `iterable`, and closes the iterator if that throws.
+// Calls `visit(value)` for each remaining value, and closes the iterator if that throws.
 template <typename Visitor>
-void ForEachValue(Vm& vm, Value iterable, Visitor&& visit) {
-  IteratorRecord record = IteratorRecord::Open(vm, iterable);
+void ForEachValue(Vm& vm, IteratorRecord record, Visitor&& visit) {
   const Completion completion = Attempt(vm, [&] {
     for (Value value = record.Step(vm); !value.IsEmpty(); value = record.Step(vm)) visit(value);
     return Value();
@@ -40,6 +39,10 @@ void ForEachValue(Vm& vm, Value iterable, Visitor&& visit) {
   if (!completion.threw) return;
   record.CloseQuietly(vm);
   Throw(vm, completion.value);
+}
+template <typename Visitor>
+void ForEachValue(Vm& vm, Value iterable, Visitor&& visit) {
+  ForEachValue(vm, IteratorRecord::Open(vm, iterable), visit);
 }
 
 // `target.push(...iterable)`, for a dense array that no script has seen.

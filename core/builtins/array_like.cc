@@ -1,0 +1,46 @@
+#include "core/builtins/array_like.h"
+
+#include "core/vm/conversions.h"
+#include "core/vm/typed_array.h"
+
+namespace sandglass {
+namespace {
+
+// Pays for an access by key. One past the array indexes is a string, which has to be made.
+PropertyKey PaidKey(Vm& vm, uint64_t index) {
+  vm.Charge(index <= PropertyKey::kMaxIndex ? 2 : 40);
+  return IndexKey(vm, index);
+}
+
+}  // namespace
+
+void ArrayLike::InitializeSlowly(Value value) {
+  object_ = ToObject(vm_, value);
+  length_ = LengthOfArrayLike(vm_, object_);
+}
+
+Value ArrayLike::FindSlowly(uint64_t index) const {
+  if (const auto* typed = object_->As<TypedArray>()) {
+    return index < typed->length ? typed->Load(vm_, index) : Value::Empty();
+  }
+  if (array_ != nullptr && array_->IsPlain(vm_)) return Value::Empty();
+  const PropertyKey key = PaidKey(vm_, index);
+  return object_->HasProperty(vm_, key) ? object_->Get(vm_, key) : Value::Empty();
+}
+
+void ArrayLike::SetSlowly(uint64_t index, Value value) const {
+  const PropertyKey key = PaidKey(vm_, index);
+  if (value.IsEmpty()) return object_->Delete(vm_, key);
+  object_->Set(vm_, key, value);
+}
+
+void ArrayLike::DefineSlowly(uint64_t index, Value value) const {
+  object_->Define(vm_, PaidKey(vm_, index), value);
+}
+
+void ArrayLike::SetLength(uint64_t length) const {
+  if (array_ != nullptr && array_->is_dense() && array_->size() == length) return;
+  object_->Set(vm_, vm_.names().length, IndexValue(length));
+}
+
+}  // namespace sandglass

@@ -1,0 +1,87 @@
+// Array.prototype.sort and toSorted. Both sort a copy, which no comparator can reach.
+
+#include <algorithm>
+
+#include "core/builtins/array_methods.h"
+#include "core/builtins/installers.h"
+#include "core/builtins/stable_sort.h"
+#include "core/vm/conversions.h"
+
+namespace sandglass {
+namespace {
+
+// The default order, which is that of the values' text. Each is converted once.
+void SortAsText(Vm& vm, std::span<Value> values) {
+  struct Item {
+    Value text;
+    Value value;
+  };
+  if (values.size() < 2) return;
+  const size_t count = values.size();
+  auto* items = reinterpret_cast<Item*>(ValueArray::New(vm, 2 * (count + count / 2))->data());
+  for (size_t index = 0; index < count; ++index) {
+    vm.Charge(2);
+    String* text = ToString(vm, values[index]);
+    text->View(vm);
+    items[index] = {text, values[index]};
+  }
+  StableSort(vm, std::span(items, count), items + count, [&](Item later, Item earlier) {
+    const StringView left = later.text.AsString()->FlatView();
+    const StringView right = earlier.text.AsString()->FlatView();
+    vm.ChargeBytes(std::min(left.length(), right.length()));
+    return left.Compare(right) < 0;
+  });
+  for (size_t index = 0; index < count; ++index) values[index] = items[index].value;
+}
+
+// Fills `sorted` with the elements in order, with any that are undefined last and no holes.
+void SortInto(const ArrayLike& source, Value comparator, Array* sorted) {
+  Vm& vm = source.vm();
+  uint64_t undefined_count = 0;
+  for (uint64_t index = 0; index < source.length(); ++index) {
+    source.PayForVisit(index);
+    const Value element = source.Find(index);
+    if (element.IsUndefined()) {
+      ++undefined_count;
+    } else if (!element.IsEmpty()) {
+      sorted->Push(vm, element);
+    }
+  }
+  if (comparator.IsUndefined()) {
+    SortAsText(vm, sorted->elements());
+  } else {
+    SortWithComparator(vm, sorted->elements(), comparator);
+  }
+  for (; undefined_count > 0; --undefined_count) sorted->Push(vm, Value());
+}
+
+Value Sort(Vm& vm, const Arguments& args) {
+  RequireComparator(vm, args[0]);
+  const ArrayLike self(vm, args.this_value);
+  Array* sorted = Array::New(vm, self.AsPlain() != nullptr ? self.length() : 0);
+  SortInto(self, args[0], sorted);
+  for (uint64_t index = 0; index < self.length(); ++index) {
+    self.PayForVisit(index);
+    self.Set(index, index < sorted->size() ? sorted->data()[index] : Value::Empty());
+  }
+  return self.object();
+}
+
+Value ToSorted(Vm& vm, const Arguments& args) {
+  RequireComparator(vm, args[0]);
+  const ArrayLike self(vm, args.this_value);
+  Array* sorted = NewArrayWithRoom(vm, self.length());
+  SortInto(self, args[0], sorted);
+  while (sorted->size() < self.length()) sorted->Push(vm, Value());
+  return sorted;
+}
+
+constexpr Method kMethods[] = {{"sort", 1, &Sort}, {"toSorted", 1, &ToSorted}};
+
+}  // namespace
+
+void InstallArraySorting(RealmBuilder& realm) {
+  realm.AddMethods(realm.prototype(Intrinsic::kArray), kMethods);
+}
+
+}  // namespace sandglass
