@@ -35,14 +35,22 @@ std::string_view LineAt(std::string_view source, uint32_t offset) {
   return source.substr(0, source.find_first_of("\r\n"));
 }
 
+std::string_view Utf8Prefix(std::string_view text, size_t max_bytes) {
+  size_t length = std::min(text.size(), max_bytes);
+  while (length > 0 && length < text.size() && IsContinuationByte(text[length])) --length;
+  return text.substr(0, length);
+}
+
+std::string_view WithoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 Failure FailureAt(ErrorCode code, std::string message, std::string_view source, uint32_t offset) {
-  const std::string_view line = LineAt(source, offset);
-  size_t length = std::min(line.size(), kMaxQuotedLineBytes);
-  while (length > 0 && length < line.size() && IsContinuationByte(line[length])) --length;
   return {.code = code,
           .message = std::move(message),
           .location = Locate(source, offset),
-          .source_line = std::string(line.substr(0, length))};
+          .source_line = std::string(Utf8Prefix(LineAt(source, offset), kMaxQuotedLineBytes))};
 }
 
 }  // namespace sandglass
