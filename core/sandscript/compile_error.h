@@ -1,0 +1,50 @@
+// How every stage of the compiler gives up. The exception never leaves Compile.
+
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "core/base/failure.h"
+
+namespace sandglass::sandscript {
+
+struct CompileError {
+  ErrorCode code;
+  std::string message;
+  uint32_t offset;
+};
+
+// The message comes in parts, so that recursive callers keep no strings on the stack.
+using MessageParts = std::initializer_list<std::string_view>;
+
+[[noreturn]] void Refuse(ErrorCode code, uint32_t offset, MessageParts message);
+[[noreturn]] void SyntaxError(uint32_t offset, MessageParts message);
+[[noreturn]] void SyntaxError(uint32_t offset, const char* message);
+[[noreturn]] void Unsupported(uint32_t offset, const char* message);
+
+// How deep statements, expressions and types may stand inside one another.
+inline constexpr int kMaxNesting = 500;
+// The same, also counting each link of a chain such as `a + b + c` or `a.b().c()`.
+inline constexpr int kMaxTreeDepth = 1000;
+
+// Counts one level of recursion while it lives, and fails with `limit` past `max_depth`.
+class NestingLevel {
+ public:
+  NestingLevel(int& depth, int max_depth, uint32_t offset) : depth_(depth) {
+    if (depth_ >= max_depth) RefuseDepth(max_depth, offset);
+    ++depth_;
+  }
+  ~NestingLevel() { --depth_; }
+  NestingLevel(const NestingLevel&) = delete;
+  NestingLevel& operator=(const NestingLevel&) = delete;
+
+ private:
+  [[noreturn]] static void RefuseDepth(int max_depth, uint32_t offset);
+
+  int& depth_;
+};
+
+}  // namespace sandglass::sandscript

@@ -1,0 +1,79 @@
+#include "core/sandscript/source_code.h"
+
+#include <absl/strings/match.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <string>
+
+#include "core/sandscript/compile_error.h"
+
+namespace sandglass::sandscript {
+namespace {
+
+constexpr size_t kMaxSourceBytes = size_t{1} << 30;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kBlank = " \t\r\n";
+constexpr size_t kNotFound = std::string_view::npos;
+
+void CheckEncoding(std::string_view source) {
+  const auto size = static_cast<int32_t>(source.size());
+  for (int32_t next = 0; next < size;) {
+    const int32_t offset = next;
+    UChar32 code_point = 0;
+    U8_NEXT(source.data(), next, size, code_point);
+    if (code_point < 0) SyntaxError(offset, "The source is not valid UTF-8. Save it as UTF-8.");
+  }
+}
+
+std::string_view Trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlank) + 1);
+}
+
+bool NamesTypeScript(std::string_view info) {
+  const std::string language(info.substr(0, info.find_first_of(kBlank)));
+  return absl::EqualsIgnoreCase(language, "ts") || absl::EqualsIgnoreCase(language, "typescript");
+}
+
+// The offset of the first line from `start` on that is nothing but `fence`, or a longer one.
+size_t FindClosingLine(std::string_view source, size_t start, std::string_view fence) {
+  while (start < source.size()) {
+    const size_t end = std::min(source.find_first_of("\r\n", start), source.size());
+    const std::string_view line = Trim(source.substr(start, end - start));
+    if (line.starts_with(fence) && line.find_first_not_of(fence[0]) == kNotFound) return start;
+    start = end + 1;
+  }
+  return kNotFound;
+}
+
+SourceCode ReadFence(std::string_view source, size_t opening) {
+  const size_t info = std::min(source.find_first_not_of(source[opening], opening), source.size());
+  const std::string_view fence = source.substr(opening, info - opening);
+  const size_t start = std::min(source.find_first_of("\r\n", info), source.size());
+  const size_t closing = FindClosingLine(source, start, fence);
+  if (closing == kNotFound) {
+    SyntaxError(opening, {"This code fence is never closed. End it with a line of ", fence, "."});
+  }
+  const size_t rest = source.find_first_not_of(kBlank, source.find_first_of("\r\n", closing));
+  if (rest != kNotFound) {
+    SyntaxError(rest, "Text follows the code fence. Send one fence, or the code alone.");
+  }
+  return {.text = source.substr(0, closing),
+          .start = static_cast<uint32_t>(start),
+          .typescript = NamesTypeScript(Trim(source.substr(info, start - info)))};
+}
+
+}  // namespace
+
+SourceCode FindCode(std::string_view source) {
+  if (source.size() > kMaxSourceBytes) Refuse(ErrorCode::kLimit, 0, {"The source is over 1 GiB."});
+  CheckEncoding(source);
+  const size_t start = source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const size_t first = source.find_first_not_of(kBlank, start);
+  if (first != kNotFound && source.substr(first).starts_with("```"))
+    return ReadFence(source, first);
+  return {.text = source, .start = static_cast<uint32_t>(start)};
+}
+
+}  // namespace sandglass::sandscript
