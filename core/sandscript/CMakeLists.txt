@@ -4,4 +4,4 @@ find_package(ICU REQUIRED COMPONENTS uc)
 
 sandglass_library(sandscript
   PUBLIC sandglass_base
-  PRIVATE absl::hash absl::strings double-conversion::double-conversion ICU::uc)
+  PRIVATE sandglass_builtins sandglass_regexp absl::hash absl::strings double-conversion::double-conversion ICU::uc)

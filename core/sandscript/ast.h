@@ -19,7 +19,6 @@ struct Variable;
 // Each comment names the struct that nodes of that kind have; the others are a bare Node.
 enum class Kind : uint8_t {
   // Constants.
-  kUndefined,
   kNull,
   kTrue,
   kFalse,
@@ -110,7 +109,7 @@ struct Text : Node {
 
 struct RegExpLiteral : Node {
   Name* pattern = nullptr;
-  Name* flags = nullptr;
+  uint8_t flags = 0;  // regexp::Flags
 };
 
 struct Template : Node {

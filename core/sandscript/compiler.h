@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 
 namespace sandglass {
 class Module;
+class Vm;
 }
 
 namespace sandglass::sandscript {
@@ -21,6 +23,8 @@ struct CompileOptions {
   // Compile one chunk of a session: its top-level bindings become named global cells that later
   // chunks see, statements are marked for stepping, and local variables keep their names.
   bool session_chunk = false;
+  // The execution that will load a chunk, if it has begun. It does not change the instructions.
+  const Vm* target = nullptr;
 };
 
 struct CompiledScript {
@@ -29,6 +33,9 @@ struct CompiledScript {
   std::shared_ptr<const Module> module;
   // What DescribeScript needs. It does not depend on the host's functions, so it can be cached.
   std::vector<GlobalUse> global_uses;
+  // In a chunk, the positions of the statements that stand directly at the top level, in order.
+  // No register is live before one, so the entry may be continued from any of them.
+  std::vector<uint32_t> top_level_statements;
 };
 
 // Any thread. Fails with `syntax`, `unsupported` or `limit`, also if `source` is not UTF-8. Every

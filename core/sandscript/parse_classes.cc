@@ -52,6 +52,8 @@ Class* Parser::ParseClass() {
   }
   Finish(definition);
   if (definition->constructor == nullptr) definition->constructor = DefaultConstructor(*definition);
+  definition->constructor->start = definition->start;  // Its source text is the whole class.
+  definition->constructor->end = definition->end;
   definition->instance_initializer = BuildInitializer(*definition, /*is_static=*/false);
   definition->static_initializer = BuildInitializer(*definition, /*is_static=*/true);
   return definition;

@@ -1,5 +1,6 @@
 // Names and literals.
 
+#include "core/regexp/regexp.h"
 #include "core/sandscript/parser.h"
 
 namespace sandglass::sandscript {
@@ -124,7 +125,9 @@ Node* Parser::ParseRegExp() {
   auto* literal = Start<RegExpLiteral>(Kind::kRegExp);
   const RegExpText text = lexer_.ReadRegExp();
   literal->pattern = text.pattern;
-  literal->flags = text.flags;
+  const Result<regexp::Flags> flags = regexp::CheckLiteral(text.pattern->text, text.flags->text);
+  if (!flags.ok()) Refuse(flags.failure().code, literal->start, {flags.failure().message});
+  literal->flags = *flags;
   return Finish(literal);
 }
 

@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "core/sandscript/ast.h"
-#include "core/vm/value.h"
+#include "core/vm/bytecode.h"
 
 namespace sandglass::sandscript {
 
@@ -43,12 +43,13 @@ struct Variable {
   // A function's own name is known without capturing it, unless the name is assigned to.
   bool IsCallee() const { return names_own_function && !origin->is_assigned; }
   // Whether it needs a value, Empty, from the start of its scope.
-  bool StartsEmpty() const { return is_used_early || (is_used_by_own_function && is_assigned); }
+  bool MustStartEmpty() const { return is_used_early || (is_used_by_own_function && is_assigned); }
   bool IsBoxed() const {
     return first_capture < last_write || (is_used_by_own_function && is_assigned) ||
            (is_used_early && first_capture != Moment::Never());
   }
   bool IsReadOnly() const { return binding == Binding::kConst || binding == Binding::kCallee; }
+  bool IsInRegister() const { return place == VariableInfo::Place::kRegister; }
   bool IsCapture() const { return outer != nullptr; }
 
   Name* name = nullptr;
@@ -78,7 +79,11 @@ struct Variable {
   Moment first_capture = Moment::Never();
 
   // Set by code generation.
-  uint16_t index = 0;                // Of its register, or of its capture.
+  static constexpr uint16_t kUnplaced = UINT16_MAX;
+  VariableInfo::Place place = VariableInfo::Place::kRegister;
+  bool starts_empty = false;
+  uint16_t index = kUnplaced;  // Of its register, or of its capture.
+  uint32_t debug_entry = 0;
   Value constant = Value::Empty();  // Its only value, if that is known.
 };
 

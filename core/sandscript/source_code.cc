@@ -11,20 +11,9 @@
 namespace sandglass::sandscript {
 namespace {
 
-constexpr size_t kMaxSourceBytes = size_t{1} << 30;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kBlank = " \t\r\n";
 constexpr size_t kNotFound = std::string_view::npos;
-
-void CheckEncoding(std::string_view source) {
-  const auto size = static_cast<int32_t>(source.size());
-  for (int32_t next = 0; next < size;) {
-    const int32_t offset = next;
-    UChar32 code_point = 0;
-    U8_NEXT(source.data(), next, size, code_point);
-    if (code_point < 0) SyntaxError(offset, "The source is not valid UTF-8. Save it as UTF-8.");
-  }
-}
 
 std::string_view Trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
@@ -66,9 +55,18 @@ SourceCode ReadFence(std::string_view source, size_t opening) {
 
 }  // namespace
 
+size_t ValidUtf8Length(std::string_view source) {
+  const auto size = static_cast<int32_t>(source.size());
+  for (int32_t next = 0; next < size;) {
+    const int32_t offset = next;
+    UChar32 code_point = 0;
+    U8_NEXT(source.data(), next, size, code_point);
+    if (code_point < 0) return offset;
+  }
+  return source.size();
+}
+
 SourceCode FindCode(std::string_view source) {
-  if (source.size() > kMaxSourceBytes) Refuse(ErrorCode::kLimit, 0, {"The source is over 1 GiB."});
-  CheckEncoding(source);
   const size_t start = source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   const size_t first = source.find_first_not_of(kBlank, start);
   if (first != kNotFound && source.substr(first).starts_with("```"))

@@ -13,7 +13,10 @@ struct SourceCode {
   bool typescript = false;
 };
 
-// Throws CompileError if the source is not UTF-8, or begins with a fence but is not just one.
+// How much of the start of `source` is well formed.
+size_t ValidUtf8Length(std::string_view source);
+
+// Throws CompileError if the source begins with a fence but is not just one.
 SourceCode FindCode(std::string_view source);
 
 }  // namespace sandglass::sandscript
