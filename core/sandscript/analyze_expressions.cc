@@ -39,28 +39,41 @@ VariableSet ScopeAnalyzer::VisitAll(const List<Node*>& expressions) {
 VariableSet ScopeAnalyzer::VisitParts(Node& expression) {
   switch (expression.kind) {
     case Kind::kIdentifier:
-    case Kind::kMember: return VisitReference(expression, GlobalUse::Kind::kRead);
+    case Kind::kMember:
+      return VisitReference(expression, GlobalUse::Kind::kRead);
     case Kind::kImplicit: {
       auto& use = expression.As<Identifier>();
       ResolveImplicit(use, use.name == this_ ? Binding::kThis : Binding::kNewTarget);
       return 0;
     }
-    case Kind::kPrivateName: VisitPrivateName(expression.As<Identifier>()); return 0;
-    case Kind::kSuper: VisitSuperProperty(expression.As<Super>()); return 0;
+    case Kind::kPrivateName:
+      VisitPrivateName(expression.As<Identifier>());
+      return 0;
+    case Kind::kSuper:
+      VisitSuperProperty(expression.As<Super>());
+      return 0;
     case Kind::kFunction:
       VisitFunction(expression.As<Function>(), {expression.start}, {.home = method_.home});
       return 0;
-    case Kind::kTemplate: return VisitAll(expression.As<Template>().substitutions);
-    case Kind::kArray: return VisitAll(expression.As<ArrayLiteral>().elements);
-    case Kind::kSequence: return VisitAll(expression.As<Sequence>().expressions);
-    case Kind::kObject: return VisitObject(expression.As<ObjectLiteral>());
-    case Kind::kClass: return VisitClass(expression.As<Class>());
-    case Kind::kUnary: return VisitUnary(expression.As<Unary>());
-    case Kind::kUpdate: return VisitUpdated(*expression.As<Unary>().operand, expression.end);
+    case Kind::kTemplate:
+      return VisitAll(expression.As<Template>().substitutions);
+    case Kind::kArray:
+      return VisitAll(expression.As<ArrayLiteral>().elements);
+    case Kind::kSequence:
+      return VisitAll(expression.As<Sequence>().expressions);
+    case Kind::kObject:
+      return VisitObject(expression.As<ObjectLiteral>());
+    case Kind::kClass:
+      return VisitClass(expression.As<Class>());
+    case Kind::kUnary:
+      return VisitUnary(expression.As<Unary>());
+    case Kind::kUpdate:
+      return VisitUpdated(*expression.As<Unary>().operand, expression.end);
     case Kind::kAwait:
     case Kind::kYield:
     case Kind::kSpread:
-    case Kind::kOptionalChain: return Visit(expression.As<Unary>().operand);
+    case Kind::kOptionalChain:
+      return Visit(expression.As<Unary>().operand);
     case Kind::kBinary:
     case Kind::kLogical: {
       const VariableSet writes = Visit(expression.As<Binary>().left);
@@ -71,14 +84,18 @@ VariableSet ScopeAnalyzer::VisitParts(Node& expression) {
       writes |= Visit(expression.As<Conditional>().consequent);
       return writes | Visit(expression.As<Conditional>().alternate);
     }
-    case Kind::kAssign: return VisitAssignment(expression.As<Binary>());
+    case Kind::kAssign:
+      return VisitAssignment(expression.As<Binary>());
     case Kind::kCall:
-    case Kind::kNew: return VisitCall(expression.As<Call>());
-    default: return 0;
+    case Kind::kNew:
+      return VisitCall(expression.As<Call>());
+    default:
+      return 0;
   }
 }
 
-// An identifier or a member. A run of fixed keys is walked in a loop, to see if it starts at a global.
+// An identifier or a member. A run of fixed keys is walked in a loop, to see if it starts at a
+// global.
 VariableSet ScopeAnalyzer::VisitReference(Node& reference, GlobalUse::Kind kind) {
   Node* root = &reference;
   int steps = 0;
@@ -103,7 +120,8 @@ VariableSet ScopeAnalyzer::VisitReference(Node& reference, GlobalUse::Kind kind)
   } else {
     writes = Visit(root);
   }
-  for (Node* step = &reference; step != root; step = step->As<Member>().object) step->writes = writes;
+  for (Node* step = &reference; step != root; step = step->As<Member>().object)
+    step->writes = writes;
   return writes;
 }
 
@@ -117,7 +135,8 @@ VariableSet ScopeAnalyzer::VisitUnary(Unary& unary) {
 
 VariableSet ScopeAnalyzer::VisitAssignment(Binary& assignment) {
   const VariableSet writes = Visit(assignment.right);
-  if (assignment.op != Token::kAssign) return writes | VisitUpdated(*assignment.left, assignment.end);
+  if (assignment.op != Token::kAssign)
+    return writes | VisitUpdated(*assignment.left, assignment.end);
   const Reordering value_comes_first(*this, assignment.end);
   return writes | VisitPattern(assignment.left, assignment.end);
 }
@@ -170,7 +189,8 @@ VariableSet ScopeAnalyzer::VisitPattern(Node* pattern, uint32_t written) {
       break;
     }
     case Kind::kArrayPattern:
-      for (Node* element : pattern->As<ArrayLiteral>().elements) writes |= VisitPattern(element, written);
+      for (Node* element : pattern->As<ArrayLiteral>().elements)
+        writes |= VisitPattern(element, written);
       break;
     default:
       for (const Entry& entry : pattern->As<ObjectLiteral>().properties) {
@@ -182,7 +202,8 @@ VariableSet ScopeAnalyzer::VisitPattern(Node* pattern, uint32_t written) {
 }
 
 VariableSet ScopeAnalyzer::VisitObject(ObjectLiteral& object) {
-  if (object.home != nullptr) NewVariable(*(object.scope = NewScope()), object.home, Binding::kConst);
+  if (object.home != nullptr)
+    NewVariable(*(object.scope = NewScope()), object.home, Binding::kConst);
   VariableSet writes = 0;
   for (const Entry& entry : object.properties) {
     writes |= Visit(entry.key);
@@ -216,10 +237,13 @@ VariableSet ScopeAnalyzer::VisitClass(Class& definition) {
   for (const Entry& member : definition.members) {
     if (member.is_computed) writes |= Visit(member.key);
     if (!member.IsMethod()) continue;
-    VisitFunction(member.value->As<Function>(), {member.value->start}, member.is_static ? statics : instance);
+    VisitFunction(member.value->As<Function>(), {member.value->start},
+                  member.is_static ? statics : instance);
   }
-  if (Function* fields = definition.instance_initializer) VisitFunction(*fields, {closing_brace}, instance);
-  if (Function* fields = definition.static_initializer) VisitFunction(*fields, {closing_brace}, statics);
+  if (Function* fields = definition.instance_initializer)
+    VisitFunction(*fields, {closing_brace}, instance);
+  if (Function* fields = definition.static_initializer)
+    VisitFunction(*fields, {closing_brace}, statics);
   Close(scope);
   return writes;
 }

@@ -39,16 +39,24 @@ void ScopeAnalyzer::VisitStatement(Node* statement) {
         VisitStatement(branch.body);
       }
       return VisitStatement(statement->As<If>().otherwise);
-    case Kind::kDeclaration: return VisitDeclaration(statement->As<Declaration>());
-    case Kind::kBlock: return VisitBlock(statement->As<Block>(), nullptr);
+    case Kind::kDeclaration:
+      return VisitDeclaration(statement->As<Declaration>());
+    case Kind::kBlock:
+      return VisitBlock(statement->As<Block>(), nullptr);
     case Kind::kFor:
-    case Kind::kDoWhile: return VisitLoop(statement->As<Loop>());
+    case Kind::kDoWhile:
+      return VisitLoop(statement->As<Loop>());
     case Kind::kForIn:
-    case Kind::kForOf: return VisitForEach(statement->As<ForEach>());
-    case Kind::kLabelled: return VisitStatement(statement->As<Labelled>().body);
-    case Kind::kSwitch: return VisitSwitch(statement->As<Switch>());
-    case Kind::kTry: return VisitTry(statement->As<Try>());
-    default: return;
+    case Kind::kForOf:
+      return VisitForEach(statement->As<ForEach>());
+    case Kind::kLabelled:
+      return VisitStatement(statement->As<Labelled>().body);
+    case Kind::kSwitch:
+      return VisitSwitch(statement->As<Switch>());
+    case Kind::kTry:
+      return VisitTry(statement->As<Try>());
+    default:
+      return;
   }
 }
 
@@ -70,9 +78,9 @@ void ScopeAnalyzer::VisitHoistedFunctions(Scope& scope, size_t first) {
     const Scope::HoistedFunction hoisted = scope.functions[i];
     VisitFunction(*hoisted.declaration->function, {hoisted.before, hoisted.declaration->start}, {});
   }
-  std::sort(scope.functions.begin() + first, scope.functions.end(), [](const auto& a, const auto& b) {
-    return a.declaration->start < b.declaration->start;
-  });
+  std::sort(
+      scope.functions.begin() + first, scope.functions.end(),
+      [](const auto& a, const auto& b) { return a.declaration->start < b.declaration->start; });
 }
 
 // They are never evaluated, but may hold early errors.
@@ -151,7 +159,8 @@ void ScopeAnalyzer::VisitSwitch(Switch& statement) {
     DeclareStatements(scope, clause.statements);
     for (size_t i = first; i < scope.variables.size(); ++i) {
       Variable& variable = *scope.variables[i];
-      if (!variable.unevaluated_declaration) variable.initialized_until = clause.statements.back()->end;
+      if (!variable.unevaluated_declaration)
+        variable.initialized_until = clause.statements.back()->end;
     }
   }
   for (const Switch::Clause& clause : statement.clauses) {
@@ -160,7 +169,8 @@ void ScopeAnalyzer::VisitSwitch(Switch& statement) {
     for (Node* part : clause.statements) VisitStatement(part);
   }
   VisitHoistedFunctions(scope, 0);
-  for (const Switch::Clause& clause : statement.clauses) VisitUnusedFunctions(scope, clause.statements);
+  for (const Switch::Clause& clause : statement.clauses)
+    VisitUnusedFunctions(scope, clause.statements);
   Close(scope);
 }
 
@@ -170,7 +180,8 @@ void ScopeAnalyzer::VisitTry(Try& statement) {
     Scope& scope = *(statement.scope = NewScope());
     if (Node* parameter = statement.parameter) {
       const bool is_plain = parameter->Is(Kind::kIdentifier);
-      DeclareAll(scope, parameter, is_plain ? Binding::kCatchParameter : Binding::kLet, parameter->end);
+      DeclareAll(scope, parameter, is_plain ? Binding::kCatchParameter : Binding::kLet,
+                 parameter->end);
       VisitPattern(parameter, 0);
     }
     VisitBlock(*statement.handler, &scope);

@@ -66,7 +66,8 @@ Variable* ScopeAnalyzer::NewVariable(Scope& scope, Name* name, Binding binding) 
   return variable;
 }
 
-Variable* ScopeAnalyzer::Declare(Scope& scope, Identifier& name, Binding binding, uint32_t initialized) {
+Variable* ScopeAnalyzer::Declare(Scope& scope, Identifier& name, Binding binding,
+                                 uint32_t initialized) {
   const Variable* existing = name.name->variable;
   if (existing != nullptr && existing->scope == &scope && existing->binding != Binding::kCallee) {
     RefuseRedeclaration(name);
@@ -99,7 +100,8 @@ void ScopeAnalyzer::DeclareStatements(Scope& scope, const List<Node*>& statement
 void ScopeAnalyzer::DeclareFunction(Scope& scope, FunctionDeclaration& declaration) {
   Variable* variable = declaration.name->name->variable;
   const bool acts_as_var = &scope == &function_->body;
-  if (!acts_as_var || !variable || variable->scope != &scope || variable->binding != Binding::kVar) {
+  if (!acts_as_var || !variable || variable->scope != &scope ||
+      variable->binding != Binding::kVar) {
     variable = Declare(scope, *declaration.name, acts_as_var ? Binding::kVar : Binding::kLet, 0);
   }
   declaration.name->variable = variable;
@@ -133,7 +135,8 @@ void ScopeAnalyzer::CheckNamesDiffer(const Scope& outer, const List<Node*>& stat
     }
   };
   for (Node* statement : statements) {
-    if (statement->Is(Kind::kFunctionDeclaration)) check(*statement->As<FunctionDeclaration>().name);
+    if (statement->Is(Kind::kFunctionDeclaration))
+      check(*statement->As<FunctionDeclaration>().name);
     if (!statement->Is(Kind::kDeclaration) || statement->op == Token::kVar) continue;
     for (const Declarator& declarator : statement->As<Declaration>().declarators) {
       ForEachBoundName(declarator.target, check);

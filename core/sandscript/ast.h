@@ -72,7 +72,7 @@ enum class Kind : uint8_t {
   kContinue,             // Text: the label may be null
   kLabelled,             // Labelled
   kSwitch,               // Switch
-  kField,  // Field
+  kField,                // Field
   kTry,                  // Try
 };
 
@@ -189,7 +189,7 @@ struct Entry {
   bool is_computed = false;
   bool is_static = false;
   Node* key = nullptr;
-  Node* value = nullptr;  
+  Node* value = nullptr;
   Identifier* slot = nullptr;  // Keeps a field's computed key, or a private method, for a Field.
 };
 
@@ -226,7 +226,7 @@ struct Function : Node {
   bool is_generator = false;
   bool uses_super = false;
   bool binds_own_name = false;  // A function expression with a name.
-  Name* name = nullptr;  // As written after `function`.
+  Name* name = nullptr;         // As written after `function`.
   List<Node*> parameters;
   List<Node*> body;
   List<Identifier*> hoisted_variables;  // Every name in a `var` declaration.
@@ -235,7 +235,9 @@ struct Function : Node {
 
 struct Class : Node {
   bool HasComputedKey() const {
- return std::any_of(members.begin(), members.end(), [](const Entry& member) { return member.is_computed; }); }
+    return std::any_of(members.begin(), members.end(),
+                       [](const Entry& member) { return member.is_computed; });
+  }
 
   Identifier* name = nullptr;  // The binding that the class's own code sees.
   Node* heritage = nullptr;

@@ -219,7 +219,8 @@ class CodeGenerator {
 
   // generate_classes.cc
   // `dynamic_name` is a property key, if the class is named after one.
-  void EmitClass(const Class& definition, Value name, std::optional<Operand> dynamic_name, Register result);
+  void EmitClass(const Class& definition, Value name, std::optional<Operand> dynamic_name,
+                 Register result);
   void EmitConstructor(const Class& definition, Value name, Register result);
   void EmitClassMember(const Class& definition, const Entry& member, Register constructor);
   void EmitField(const Field& field);
@@ -233,7 +234,8 @@ class CodeGenerator {
   void EmitDeclaration(const Declaration& declaration);
   void EmitIf(const If& statement);
   void EmitSwitch(const Switch& statement);
-  void EmitCaseTests(const Switch& statement, Operand subject, std::span<const Label> labels, Label otherwise);
+  void EmitCaseTests(const Switch& statement, Operand subject, std::span<const Label> labels,
+                     Label otherwise);
   struct IntegerCase {
     int32_t value;
     Label label;

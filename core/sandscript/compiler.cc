@@ -35,20 +35,25 @@ bool IsDueToTypeScript(SourceCode code, const CompileError& error) {
   }
 }
 
-Function& Parse(const SourceCode& code, const CompileOptions& options, Arena& arena, NameTable& names) {
+Function& Parse(const SourceCode& code, const CompileOptions& options, Arena& arena,
+                NameTable& names) {
   try {
     return *Parser(code, arena, names).ParseProgram(/*call_bare_function=*/!options.session_chunk);
   } catch (CompileError& error) {
     if (IsDueToTypeScript(code, error)) {
-      error.message += " This looks like TypeScript: remove the types, or send the program as a .ts "
-                       "file or in a ```ts fence.";
+      error.message +=
+          " This looks like TypeScript: remove the types, or send the program as a .ts "
+          "file or in a ```ts fence.";
     }
     throw;
   }
 }
 
-std::unique_ptr<Module> Generate(const Function& program, std::string_view source, const CompileOptions& options, Arena& arena) {
-  ModuleBuilder builder(SharedRealm(), {.source = source, .target = options.target, .stepping = options.session_chunk});
+std::unique_ptr<Module> Generate(const Function& program, std::string_view source,
+                                 const CompileOptions& options, Arena& arena) {
+  ModuleBuilder builder(
+      SharedRealm(),
+      {.source = source, .target = options.target, .stepping = options.session_chunk});
   ModuleContext context{.builder = builder,
                         .arena = arena,
                         .source = source,
@@ -77,7 +82,8 @@ Result<CompiledScript> Compile(std::string_view source, const CompileOptions& op
     return Failure{.code = ErrorCode::kLimit, .message = "The source is larger than 1 GiB."};
   }
   if (const size_t valid = ValidUtf8Length(source); valid < source.size()) {
-    return FailureAt(ErrorCode::kSyntax, "The source is not valid UTF-8. Save it as UTF-8.", source.substr(0, valid), valid);
+    return FailureAt(ErrorCode::kSyntax, "The source is not valid UTF-8. Save it as UTF-8.",
+                     source.substr(0, valid), valid);
   }
   try {
     SourceCode code = FindCode(source);

@@ -13,7 +13,7 @@
 namespace sandglass {
 class Module;
 class Vm;
-}
+}  // namespace sandglass
 
 namespace sandglass::sandscript {
 

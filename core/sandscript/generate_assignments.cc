@@ -5,7 +5,8 @@
 
 namespace sandglass::sandscript {
 
-CodeGenerator::Reference CodeGenerator::EmitReference(const Node& node, VariableSet later_writes, Target target) {
+CodeGenerator::Reference CodeGenerator::EmitReference(const Node& node, VariableSet later_writes,
+                                                      Target target) {
   Reference reference{.node = &node};
   if (!node.Is(Kind::kMember)) return reference;
   const auto& member = node.As<Member>();
@@ -80,7 +81,8 @@ Operand CodeGenerator::EmitCompoundAssignment(const Binary& assignment, Target t
   const Node& left = *assignment.left;
   const VariableSet later_writes = assignment.right->writes;
   const Reference reference = EmitReference(left, later_writes);
-  const Operand old_value = left.Is(Kind::kMember) ? Load(reference, target) : EmitStable(left, later_writes, target);
+  const Operand old_value =
+      left.Is(Kind::kMember) ? Load(reference, target) : EmitStable(left, later_writes, target);
   const Operand right = Emit(*assignment.right);
   const Register result = Resolve(TargetFor(left, Store::kAssign).Or(target));
   SetPosition(assignment.operator_start);

@@ -35,7 +35,8 @@ void CodeGenerator::EmitCall(const Call& call, Target target) {
   code_.Call(target.reg, callee.function, callee.receiver, arguments.all());
 }
 
-CodeGenerator::Callee CodeGenerator::EmitCallee(const Node& callee, VariableSet later_writes, Target target) {
+CodeGenerator::Callee CodeGenerator::EmitCallee(const Node& callee, VariableSet later_writes,
+                                                Target target) {
   if (callee.Is(Kind::kMember)) {
     const Reference reference = EmitReference(callee, later_writes, target);
     return {Load(reference, {}), reference.object};
@@ -59,7 +60,8 @@ void CodeGenerator::EmitNew(const Call& call, Target target) {
   EmitConstruct(call, function, function, target.reg);
 }
 
-void CodeGenerator::EmitConstruct(const Call& call, Operand function, Operand new_target, Register result) {
+void CodeGenerator::EmitConstruct(const Call& call, Operand function, Operand new_target,
+                                  Register result) {
   if (NeedsArray(call.arguments)) {
     const Register arguments = code_.NewRegister();
     EmitArray(call.arguments, call.writes, arguments);

@@ -16,7 +16,8 @@ Native PrivateDefinerOf(EntryKind kind) {
 
 }  // namespace
 
-void CodeGenerator::EmitClass(const Class& definition, Value name, std::optional<Operand> dynamic_name, Register result) {
+void CodeGenerator::EmitClass(const Class& definition, Value name,
+                              std::optional<Operand> dynamic_name, Register result) {
   const Temporaries temporaries(code_);
   OpenScope(*definition.scope);
   const Register scratch = code_.NewRegister();
@@ -27,7 +28,8 @@ void CodeGenerator::EmitClass(const Class& definition, Value name, std::optional
   }
   Variable* own_name = definition.name != nullptr ? definition.name->variable : nullptr;
   EmitConstructor(definition, own_name != nullptr ? Constant(own_name->name) : name, result);
-  if (dynamic_name) CallRuntime(runtime::SetFunctionName, {result, *dynamic_name, Constant(names().empty)});
+  if (dynamic_name)
+    CallRuntime(runtime::SetFunctionName, {result, *dynamic_name, Constant(names().empty)});
 
   const bool names_itself_late = definition.HasComputedKey();
   if (own_name != nullptr && !names_itself_late) Initialize(*own_name, result);
@@ -47,7 +49,8 @@ void CodeGenerator::EmitClass(const Class& definition, Value name, std::optional
 
 void CodeGenerator::EmitConstructor(const Class& definition, Value name, Register result) {
   const Temporaries temporaries(code_);
-  const Operand heritage = definition.heritage != nullptr ? Emit(*definition.heritage) : Value::Empty();
+  const Operand heritage =
+      definition.heritage != nullptr ? Emit(*definition.heritage) : Value::Empty();
   const Register prototype = code_.NewRegister();
   SetPosition(definition.start);
   code_.CallNative(prototype, runtime::NewClassPrototype, {heritage});
@@ -57,14 +60,16 @@ void CodeGenerator::EmitConstructor(const Class& definition, Value name, Registe
   Initialize(*definition.static_home, result);
 }
 
-void CodeGenerator::EmitClassMember(const Class& definition, const Entry& member, Register constructor) {
+void CodeGenerator::EmitClassMember(const Class& definition, const Entry& member,
+                                    Register constructor) {
   const Temporaries temporaries(code_);
   if (!member.IsMethod()) {
     if (member.is_computed) Initialize(*member.slot->variable, EmitKey(member));
     return;
   }
   if (member.key->Is(Kind::kPrivateName)) {
-    return Initialize(*member.slot->variable, EmitNamedByKey(*member.value, *member.key, {}, member.kind));
+    return Initialize(*member.slot->variable,
+                      EmitNamedByKey(*member.value, *member.key, {}, member.kind));
   }
   const Operand key = EmitKey(member);
   const Operand method = EmitNamedByKey(*member.value, *member.key, key, member.kind);
@@ -75,9 +80,12 @@ void CodeGenerator::EmitClassMember(const Class& definition, const Entry& member
 
 void CodeGenerator::EmitField(const Field& field) {
   const Register receiver = FunctionBuilder::This();
-  if (field.defines == EntryKind::kStaticBlock) return EmitInitializerCall(Emit(*field.value), receiver);
+  if (field.defines == EntryKind::kStaticBlock)
+    return EmitInitializerCall(Emit(*field.value), receiver);
   const Operand key = Emit(*field.key);
-  const Operand value = field.value != nullptr ? EmitNamedByKey(*field.value, *field.key, key, EntryKind::kValue) : Value();
+  const Operand value = field.value != nullptr
+                            ? EmitNamedByKey(*field.value, *field.key, key, EntryKind::kValue)
+                            : Value();
   SetPosition(field.start);
   if (field.defines != EntryKind::kValue) {
     CallRuntime(PrivateDefinerOf(field.defines), {receiver, key, value});

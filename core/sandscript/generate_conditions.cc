@@ -5,7 +5,9 @@
 namespace sandglass::sandscript {
 namespace {
 
-bool IsEquality(Token op) { return op >= Token::kEqual && op <= Token::kStrictNotEqual; }
+bool IsEquality(Token op) {
+  return op >= Token::kEqual && op <= Token::kStrictNotEqual;
+}
 
 bool IsNumberTypeTest(const Binary& comparison) {
   if (!comparison.left->Is(Kind::kUnary) || comparison.left->op != Token::kTypeof) return false;
@@ -49,7 +51,8 @@ void CodeGenerator::EmitComparisonBranch(const Binary& comparison, bool outcome,
   const Token op = comparison.op;
   const bool if_equal = (op == Token::kEqual || op == Token::kStrictEqual) == outcome;
   if (IsEquality(op) && IsNumberTypeTest(comparison)) {
-    return code_.JumpIf(Test::kNumber, Emit(*comparison.left->As<Unary>().operand), if_equal, label);
+    return code_.JumpIf(Test::kNumber, Emit(*comparison.left->As<Unary>().operand), if_equal,
+                        label);
   }
   const Operand left = EmitStable(*comparison.left, comparison.right->writes);
   const Operand right = Emit(*comparison.right);
@@ -62,7 +65,8 @@ void CodeGenerator::EmitComparisonBranch(const Binary& comparison, bool outcome,
 }
 
 void CodeGenerator::EmitShortCircuit(Token op, Operand left, Label label) {
-  code_.JumpIf(op == Token::kCoalesce ? Test::kNullish : Test::kTruthy, left, op == Token::kOr, label);
+  code_.JumpIf(op == Token::kCoalesce ? Test::kNullish : Test::kTruthy, left, op == Token::kOr,
+               label);
 }
 
 }  // namespace sandglass::sandscript

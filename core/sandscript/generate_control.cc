@@ -29,7 +29,8 @@ Label CodeGenerator::EndCleanup(const Control& cleanup) {
 
 // The parser has made sure that there is one.
 const CodeGenerator::Control& CodeGenerator::DestinationOf(const Text& jump) const {
-  const Control::Role role = jump.Is(Kind::kBreak) ? Control::Role::kBreak : Control::Role::kContinue;
+  const Control::Role role =
+      jump.Is(Kind::kBreak) ? Control::Role::kBreak : Control::Role::kContinue;
   const Control* outermost_loop = nullptr;
   for (const Control* control = control_;; control = control->outer) {
     if (control->role == Control::Role::kContinue) outermost_loop = control;
@@ -43,7 +44,8 @@ const CodeGenerator::Control& CodeGenerator::DestinationOf(const Text& jump) con
 // A null destination returns from the function.
 void CodeGenerator::EmitJump(const Control* destination, Operand returned) {
   Control* cleanup = control_;
-  while (cleanup != destination && cleanup->role != Control::Role::kCleanup) cleanup = cleanup->outer;
+  while (cleanup != destination && cleanup->role != Control::Role::kCleanup)
+    cleanup = cleanup->outer;
   if (cleanup == destination) {
     return destination != nullptr ? code_.Jump(destination->label) : EmitFinalReturn(returned);
   }
@@ -147,7 +149,8 @@ void CodeGenerator::EmitTryCatch(const Try& statement) {
   code_.AddHandler(begin, end, handler, exception);
   code_.Bind(handler);
   OpenScope(*statement.scope);
-  if (statement.parameter != nullptr) EmitBinding(*statement.parameter, exception, Store::kInitialize);
+  if (statement.parameter != nullptr)
+    EmitBinding(*statement.parameter, exception, Store::kInitialize);
   EmitStatement(*statement.handler);
   CloseScope(*statement.scope);
   code_.Bind(done);

@@ -13,7 +13,8 @@ void CodeGenerator::EmitAwait(const Unary& await, Target target) {
 
 void CodeGenerator::EmitYield(const Unary& yield, Register result) {
   if (yield.op == Token::kStar) return EmitDelegation(yield, result);
-  Operand value = yield.operand != nullptr ? Emit(*yield.operand, Target::Scratch(result)) : Value();
+  Operand value =
+      yield.operand != nullptr ? Emit(*yield.operand, Target::Scratch(result)) : Value();
   SetPosition(yield.start);
   if (InAsyncGenerator()) {
     code_.Await(result, value);
@@ -45,7 +46,8 @@ void CodeGenerator::EmitDelegation(const Unary& yield, Register result) {
   const Label on_return = code_.NewLabel();
   const Label done = code_.NewLabel();
   Quote(*yield.operand);
-  code_.CallNative(inner.next(), inner.is_async ? runtime::GetAsyncIterator : runtime::GetIterator, {iterable});
+  code_.CallNative(inner.next(), inner.is_async ? runtime::GetAsyncIterator : runtime::GetIterator,
+                   {iterable});
   UnpackIterator(inner);
   SetPosition(yield.start);
   code_.Move(result, Value());
@@ -76,7 +78,8 @@ void CodeGenerator::EmitDelegation(const Unary& yield, Register result) {
   code_.Get(result, result, Constant(names().value));
 }
 
-void CodeGenerator::EmitDelegatedReturn(Iterator inner, Register result, Label on_throw, Label not_done) {
+void CodeGenerator::EmitDelegatedReturn(Iterator inner, Register result, Label on_throw,
+                                        Label not_done) {
   const Register method = code_.NewRegister();
   const Operand received[] = {result};
   const Label has_method = code_.NewLabel();

@@ -23,14 +23,20 @@ bool BuildsResultInSteps(const Node& node) {
   }
 }
 
-bool IsNumber(Operand operand) { return !operand.is_register() && operand.constant().IsNumber(); }
+bool IsNumber(Operand operand) {
+  return !operand.is_register() && operand.constant().IsNumber();
+}
 
 UnaryOperator UnaryOperatorOf(Token token) {
   switch (token) {
-    case Token::kMinus: return UnaryOperator::kNegate;
-    case Token::kPlus: return UnaryOperator::kToNumber;
-    case Token::kBitNot: return UnaryOperator::kBitNot;
-    default: return UnaryOperator::kNot;
+    case Token::kMinus:
+      return UnaryOperator::kNegate;
+    case Token::kPlus:
+      return UnaryOperator::kToNumber;
+    case Token::kBitNot:
+      return UnaryOperator::kBitNot;
+    default:
+      return UnaryOperator::kNot;
   }
 }
 
@@ -38,28 +44,50 @@ UnaryOperator UnaryOperatorOf(Token token) {
 
 BinaryOperator CodeGenerator::OperatorOf(Token token) {
   switch (token) {
-    case Token::kPlus: return BinaryOperator::kAdd;
-    case Token::kMinus: return BinaryOperator::kSubtract;
-    case Token::kStar: return BinaryOperator::kMultiply;
-    case Token::kSlash: return BinaryOperator::kDivide;
-    case Token::kPercent: return BinaryOperator::kRemainder;
-    case Token::kStarStar: return BinaryOperator::kPower;
-    case Token::kBitAnd: return BinaryOperator::kBitAnd;
-    case Token::kBitOr: return BinaryOperator::kBitOr;
-    case Token::kBitXor: return BinaryOperator::kBitXor;
-    case Token::kShiftLeft: return BinaryOperator::kShiftLeft;
-    case Token::kShiftRight: return BinaryOperator::kShiftRight;
-    case Token::kShiftRightUnsigned: return BinaryOperator::kShiftRightUnsigned;
-    case Token::kLess: return BinaryOperator::kLess;
-    case Token::kLessEqual: return BinaryOperator::kLessOrEqual;
-    case Token::kGreater: return BinaryOperator::kGreater;
-    case Token::kGreaterEqual: return BinaryOperator::kGreaterOrEqual;
-    case Token::kStrictEqual: return BinaryOperator::kStrictEqual;
-    case Token::kStrictNotEqual: return BinaryOperator::kStrictNotEqual;
-    case Token::kEqual: return BinaryOperator::kEqual;
-    case Token::kNotEqual: return BinaryOperator::kNotEqual;
-    case Token::kIn: return BinaryOperator::kIn;
-    default: return BinaryOperator::kInstanceOf;
+    case Token::kPlus:
+      return BinaryOperator::kAdd;
+    case Token::kMinus:
+      return BinaryOperator::kSubtract;
+    case Token::kStar:
+      return BinaryOperator::kMultiply;
+    case Token::kSlash:
+      return BinaryOperator::kDivide;
+    case Token::kPercent:
+      return BinaryOperator::kRemainder;
+    case Token::kStarStar:
+      return BinaryOperator::kPower;
+    case Token::kBitAnd:
+      return BinaryOperator::kBitAnd;
+    case Token::kBitOr:
+      return BinaryOperator::kBitOr;
+    case Token::kBitXor:
+      return BinaryOperator::kBitXor;
+    case Token::kShiftLeft:
+      return BinaryOperator::kShiftLeft;
+    case Token::kShiftRight:
+      return BinaryOperator::kShiftRight;
+    case Token::kShiftRightUnsigned:
+      return BinaryOperator::kShiftRightUnsigned;
+    case Token::kLess:
+      return BinaryOperator::kLess;
+    case Token::kLessEqual:
+      return BinaryOperator::kLessOrEqual;
+    case Token::kGreater:
+      return BinaryOperator::kGreater;
+    case Token::kGreaterEqual:
+      return BinaryOperator::kGreaterOrEqual;
+    case Token::kStrictEqual:
+      return BinaryOperator::kStrictEqual;
+    case Token::kStrictNotEqual:
+      return BinaryOperator::kStrictNotEqual;
+    case Token::kEqual:
+      return BinaryOperator::kEqual;
+    case Token::kNotEqual:
+      return BinaryOperator::kNotEqual;
+    case Token::kIn:
+      return BinaryOperator::kIn;
+    default:
+      return BinaryOperator::kInstanceOf;
   }
 }
 
@@ -68,11 +96,16 @@ Operand CodeGenerator::Emit(const Node& node, Target target) {
   switch (node.kind) {
     case Kind::kIdentifier:
     case Kind::kImplicit:
-    case Kind::kPrivateName: return Load(node.As<Identifier>(), target);
-    case Kind::kAssign: return EmitAssignment(node.As<Binary>(), target.IfScratch());
-    case Kind::kUpdate: return EmitUpdate(node.As<Unary>(), target.IfScratch(), node.As<Unary>().is_postfix);
-    case Kind::kSequence: return EmitSequence(node.As<Sequence>(), target);
-    default: break;
+    case Kind::kPrivateName:
+      return Load(node.As<Identifier>(), target);
+    case Kind::kAssign:
+      return EmitAssignment(node.As<Binary>(), target.IfScratch());
+    case Kind::kUpdate:
+      return EmitUpdate(node.As<Unary>(), target.IfScratch(), node.As<Unary>().is_postfix);
+    case Kind::kSequence:
+      return EmitSequence(node.As<Sequence>(), target);
+    default:
+      break;
   }
   if (BuildsResultInSteps(node)) target = target.IfScratch();
   if (target.use == Target::Use::kNone) target = Target::Scratch(code_.NewRegister());
@@ -84,24 +117,54 @@ Operand CodeGenerator::Emit(const Node& node, Target target) {
 Operand CodeGenerator::EmitOperation(const Node& node, Target target) {
   const Register result = target.reg;
   switch (node.kind) {
-    case Kind::kMember: return Load(EmitReference(node, 0, target.IfScratch()), target);
-    case Kind::kBinary: return EmitBinary(node.As<Binary>(), target);
-    case Kind::kUnary: return EmitUnary(node.As<Unary>(), target);
-    case Kind::kTemplate: return EmitTemplate(node.As<Template>(), result);
-    case Kind::kBigInt: return EmitBigInt(node.As<Text>(), result);
-    case Kind::kCall: EmitCall(node.As<Call>(), target); break;
-    case Kind::kNew: EmitNew(node.As<Call>(), target); break;
-    case Kind::kLogical: EmitLogical(node.As<Binary>(), target); break;
-    case Kind::kConditional: EmitConditional(node.As<Conditional>(), target); break;
-    case Kind::kOptionalChain: EmitOptionalChain(node.As<Unary>(), target); break;
-    case Kind::kArray: EmitArray(node.As<ArrayLiteral>().elements, node.writes, result); break;
-    case Kind::kObject: EmitObject(node.As<ObjectLiteral>(), result); break;
-    case Kind::kFunction: EmitClosure(node.As<Function>(), Value(), result); break;
-    case Kind::kClass: EmitClass(node.As<Class>(), Value(), std::nullopt, result); break;
-    case Kind::kRegExp: EmitRegExp(node.As<RegExpLiteral>(), result); break;
-    case Kind::kTemplateObject: EmitTemplateObject(node.As<Template>(), result); break;
-    case Kind::kYield: EmitYield(node.As<Unary>(), result); break;
-    default: EmitAwait(node.As<Unary>(), target);
+    case Kind::kMember:
+      return Load(EmitReference(node, 0, target.IfScratch()), target);
+    case Kind::kBinary:
+      return EmitBinary(node.As<Binary>(), target);
+    case Kind::kUnary:
+      return EmitUnary(node.As<Unary>(), target);
+    case Kind::kTemplate:
+      return EmitTemplate(node.As<Template>(), result);
+    case Kind::kBigInt:
+      return EmitBigInt(node.As<Text>(), result);
+    case Kind::kCall:
+      EmitCall(node.As<Call>(), target);
+      break;
+    case Kind::kNew:
+      EmitNew(node.As<Call>(), target);
+      break;
+    case Kind::kLogical:
+      EmitLogical(node.As<Binary>(), target);
+      break;
+    case Kind::kConditional:
+      EmitConditional(node.As<Conditional>(), target);
+      break;
+    case Kind::kOptionalChain:
+      EmitOptionalChain(node.As<Unary>(), target);
+      break;
+    case Kind::kArray:
+      EmitArray(node.As<ArrayLiteral>().elements, node.writes, result);
+      break;
+    case Kind::kObject:
+      EmitObject(node.As<ObjectLiteral>(), result);
+      break;
+    case Kind::kFunction:
+      EmitClosure(node.As<Function>(), Value(), result);
+      break;
+    case Kind::kClass:
+      EmitClass(node.As<Class>(), Value(), std::nullopt, result);
+      break;
+    case Kind::kRegExp:
+      EmitRegExp(node.As<RegExpLiteral>(), result);
+      break;
+    case Kind::kTemplateObject:
+      EmitTemplateObject(node.As<Template>(), result);
+      break;
+    case Kind::kYield:
+      EmitYield(node.As<Unary>(), result);
+      break;
+    default:
+      EmitAwait(node.As<Unary>(), target);
   }
   return result;
 }
@@ -114,7 +177,8 @@ void CodeGenerator::EmitInto(const Node& node, Target target) {
 Operand CodeGenerator::EmitStable(const Node& node, VariableSet later_writes, Target target) {
   const uint32_t first_temporary = code_.register_mark();
   const Operand value = Emit(node, target);
-  if (later_writes == 0 || !value.is_register() || value.reg().index >= first_temporary) return value;
+  if (later_writes == 0 || !value.is_register() || value.reg().index >= first_temporary)
+    return value;
   if (node.Is(Kind::kIdentifier) || node.Is(Kind::kImplicit)) {
     const Variable* variable = node.As<Identifier>().variable;
     if (variable == nullptr || (variable->bit & later_writes) == 0) return value;
@@ -136,7 +200,8 @@ void CodeGenerator::EmitForEffect(const Node& node) {
 }
 
 Operand CodeGenerator::EmitSequence(const Sequence& sequence, Target target) {
-  for (size_t i = 0; i + 1 < sequence.expressions.size(); ++i) EmitForEffect(*sequence.expressions[i]);
+  for (size_t i = 0; i + 1 < sequence.expressions.size(); ++i)
+    EmitForEffect(*sequence.expressions[i]);
   return Emit(*sequence.expressions.back(), target);
 }
 
@@ -151,7 +216,8 @@ Operand CodeGenerator::EmitUnary(const Unary& unary, Target target) {
     return target.reg;
   }
   const Operand operand = Emit(*unary.operand, target.IfScratch());
-  if (unary.op == Token::kMinus && IsNumber(operand)) return Value::Number(-operand.constant().AsNumber());
+  if (unary.op == Token::kMinus && IsNumber(operand))
+    return Value::Number(-operand.constant().AsNumber());
   SetPosition(unary.start);
   code_.Unary(UnaryOperatorOf(unary.op), target.reg, operand);
   return target.reg;
@@ -192,7 +258,8 @@ Operand CodeGenerator::EmitBinary(const Binary& binary, Target target) {
   const Operand right = Emit(*binary.right);
   const BinaryOperator op = OperatorOf(binary.op);
   if (op < BinaryOperator::kLess && IsNumber(left) && IsNumber(right)) {
-    return Value::Number(ApplyToNumbers(op, left.constant().AsNumber(), right.constant().AsNumber()));
+    return Value::Number(
+        ApplyToNumbers(op, left.constant().AsNumber(), right.constant().AsNumber()));
   }
   SetPosition(binary.operator_start);
   if (binary.left->Is(Kind::kPrivateName)) {

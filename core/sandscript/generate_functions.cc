@@ -16,10 +16,14 @@ FunctionKind KindOf(const Function& function) {
   }
   if (function.is_async) return FunctionKind::kAsync;
   switch (function.role) {
-    case FunctionRole::kPlain: return FunctionKind::kFunction;
-    case FunctionRole::kBaseConstructor: return FunctionKind::kBaseConstructor;
-    case FunctionRole::kDerivedConstructor: return FunctionKind::kDerivedConstructor;
-    default: return FunctionKind::kMethod;
+    case FunctionRole::kPlain:
+      return FunctionKind::kFunction;
+    case FunctionRole::kBaseConstructor:
+      return FunctionKind::kBaseConstructor;
+    case FunctionRole::kDerivedConstructor:
+      return FunctionKind::kDerivedConstructor;
+    default:
+      return FunctionKind::kMethod;
   }
 }
 
@@ -44,7 +48,8 @@ const Node& WithoutRest(const Node& parameter) {
 
 // The variable of a parameter that is no destructuring pattern.
 Variable* VariableOf(const Node& parameter) {
-  const Node& target = parameter.Is(Kind::kDefault) ? *parameter.As<Binary>().left : WithoutRest(parameter);
+  const Node& target =
+      parameter.Is(Kind::kDefault) ? *parameter.As<Binary>().left : WithoutRest(parameter);
   return target.Is(Kind::kIdentifier) ? target.As<Identifier>().variable : nullptr;
 }
 
@@ -91,7 +96,8 @@ void CodeGenerator::PlaceCaptures() {
       const bool in_frame = outer.place == Place::kBox || outer.IsInRegister();
       capture->place = is_box ? Place::kCapturedBox : Place::kCapture;
       capture->index = static_cast<uint16_t>(captures_.size());
-      captures_.Add(module_.arena, {in_frame ? Capture::From::kRegister : Capture::From::kCapture, outer.index});
+      captures_.Add(module_.arena,
+                    {in_frame ? Capture::From::kRegister : Capture::From::kCapture, outer.index});
     }
     ShowInDebugger(*capture);
   }
@@ -101,7 +107,8 @@ void CodeGenerator::EmitParameters() {
   const List<Node*>& parameters = function_.parameters;
   for (uint32_t i = 0; i < parameters.size() && !module_.stepping; ++i) {
     Variable* variable = VariableOf(*parameters[i]);
-    if (variable != nullptr && !variable->MustStartEmpty()) variable->index = FunctionBuilder::Parameter(i).index;
+    if (variable != nullptr && !variable->MustStartEmpty())
+      variable->index = FunctionBuilder::Parameter(i).index;
   }
   for (Variable* variable : scope_.head.variables) {
     if (variable->binding == Binding::kThis) variable->index = FunctionBuilder::This().index;
@@ -144,7 +151,8 @@ void CodeGenerator::EmitDerivedConstructorEnd() {
   code_.Bind(returns_this);
   SetPosition(function_.start);
   const Operand receiver = Load(*scope_.receiver, {});
-  if (scope_.receiver->IsInRegister()) code_.CheckInitialized(receiver.reg(), Constant(scope_.receiver->name));
+  if (scope_.receiver->IsInRegister())
+    code_.CheckInitialized(receiver.reg(), Constant(scope_.receiver->name));
   code_.Return(receiver);
 
   code_.Bind(constructor_end_);
@@ -175,19 +183,23 @@ Operand CodeGenerator::EmitNamed(const Node& value, Name* name, Target target) {
   return result;
 }
 
-Operand CodeGenerator::EmitNamedByKey(const Node& value, const Node& key_node, Operand key, EntryKind kind) {
+Operand CodeGenerator::EmitNamedByKey(const Node& value, const Node& key_node, Operand key,
+                                      EntryKind kind) {
   if (!IsAnonymousDefinition(value)) return Emit(value);
   Name* name = nullptr;
   if (key_node.Is(Kind::kString)) name = key_node.As<Text>().value;
   if (key_node.Is(Kind::kPrivateName)) name = key_node.As<Identifier>().name;
-  const std::string_view prefix = kind == EntryKind::kGetter ? "get " : kind == EntryKind::kSetter ? "set " : "";
+  const std::string_view prefix = kind == EntryKind::kGetter   ? "get "
+                                  : kind == EntryKind::kSetter ? "set "
+                                                               : "";
   if (name != nullptr && prefix.empty()) return EmitNamed(value, name, {});
 
   const Register result = code_.NewRegister();
   if (value.Is(Kind::kClass)) {
     EmitClass(value.As<Class>(), Value(), key, result);
   } else if (name != nullptr) {
-    EmitClosure(value.As<Function>(), module_.builder.StringConstant(std::string(prefix).append(name->text)), result);
+    EmitClosure(value.As<Function>(),
+                module_.builder.StringConstant(std::string(prefix).append(name->text)), result);
   } else {
     EmitClosure(value.As<Function>(), Value(), result);
     CallRuntime(runtime::SetFunctionName, {result, key, module_.builder.StringConstant(prefix)});

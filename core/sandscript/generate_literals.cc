@@ -60,7 +60,8 @@ Operand CodeGenerator::EmitTemplate(const Template& literal, Register result) {
 
 void CodeGenerator::EmitTemplateObject(const Template& literal, Register result) {
   std::vector<Value> strings;
-  for (Name* cooked : literal.cooked) strings.push_back(cooked != nullptr ? Constant(cooked) : Value());
+  for (Name* cooked : literal.cooked)
+    strings.push_back(cooked != nullptr ? Constant(cooked) : Value());
   for (Name* raw : literal.raw) strings.push_back(Constant(raw));
   code_.CallNative(result, runtime::GetTemplateObject, {module_.builder.ListConstant(strings)});
 }
@@ -73,7 +74,8 @@ Operand CodeGenerator::EmitBigInt(const Text& literal, Register result) {
 
 void CodeGenerator::EmitRegExp(const RegExpLiteral& literal, Register result) {
   SetPosition(literal.start);
-  code_.CallNative(result, runtime::NewRegExp, {Constant(literal.pattern), Value::Int(literal.flags)});
+  code_.CallNative(result, runtime::NewRegExp,
+                   {Constant(literal.pattern), Value::Int(literal.flags)});
 }
 
 void CodeGenerator::EmitArray(const List<Node*>& elements, VariableSet writes, Register result) {
@@ -120,12 +122,14 @@ size_t CodeGenerator::EmitShapedObject(const ObjectLiteral& object, Register res
   size_t count = 0;
   for (; count < capacity; ++count) {
     const Entry& entry = object.properties[count];
-    const bool needs_object = entry.kind == EntryKind::kMethod ? entry.value->As<Function>().uses_super
-                                                               : entry.kind != EntryKind::kValue;
+    const bool needs_object = entry.kind == EntryKind::kMethod
+                                  ? entry.value->As<Function>().uses_super
+                                  : entry.kind != EntryKind::kValue;
     if (needs_object || !entry.key->Is(Kind::kString)) break;
     Name* name = entry.key->As<Text>().value;
     const Value key = keys[count] = Constant(name);
-    if (!ModuleBuilder::IsFieldName(key) || std::find(&keys[0], &keys[count], key) != &keys[count]) break;
+    if (!ModuleBuilder::IsFieldName(key) || std::find(&keys[0], &keys[count], key) != &keys[count])
+      break;
     values.Add(IsAnonymousDefinition(*entry.value) ? EmitNamed(*entry.value, name, {})
                                                    : EmitStable(*entry.value, object.writes));
   }
@@ -139,12 +143,14 @@ void CodeGenerator::EmitObjectEntry(const Entry& entry, Register object) {
     const Operand value = Emit(*entry.value);
     SetPosition(entry.value->start);
     const bool spreads = entry.kind == EntryKind::kSpread;
-    return CallRuntime(spreads ? runtime::SpreadProperties : runtime::SetLiteralPrototype, {object, value});
+    return CallRuntime(spreads ? runtime::SpreadProperties : runtime::SetLiteralPrototype,
+                       {object, value});
   }
   const Operand key = EmitKey(entry);
   const Operand value = EmitNamedByKey(*entry.value, *entry.key, key, entry.kind);
   if (entry.kind == EntryKind::kGetter || entry.kind == EntryKind::kSetter) {
-    const Native define = entry.kind == EntryKind::kGetter ? runtime::DefineGetter : runtime::DefineSetter;
+    const Native define =
+        entry.kind == EntryKind::kGetter ? runtime::DefineGetter : runtime::DefineSetter;
     CallRuntime(define, {object, key, value, Value::Bool(true)});
   } else {
     code_.Define(object, key, value);

@@ -12,7 +12,9 @@ bool IsReference(const Node* node) {
   return node != nullptr && (node->Is(Kind::kIdentifier) || node->Is(Kind::kMember));
 }
 
-bool IsSingleValue(const Node* node) { return node != nullptr && !node->Is(Kind::kSpread); }
+bool IsSingleValue(const Node* node) {
+  return node != nullptr && !node->Is(Kind::kSpread);
+}
 
 // Whether only the iterator itself can throw while the pattern is filled in.
 bool OnlyInitializesNames(const ArrayLiteral& pattern) {
@@ -63,11 +65,13 @@ void CodeGenerator::EmitParameter(const Node& parameter, Register argument) {
 
 void CodeGenerator::EmitObjectPattern(const ObjectLiteral& pattern, Operand source, Store store) {
   const List<Entry>& entries = pattern.properties;
-  const bool has_first_name = !entries.empty() && entries[0].key && entries[0].key->Is(Kind::kString);
+  const bool has_first_name =
+      !entries.empty() && entries[0].key && entries[0].key->Is(Kind::kString);
   const Label has_properties = code_.NewLabel();
   code_.JumpIf(Test::kNullish, source, false, has_properties);
   SetPosition(pattern.start);
-  CallRuntime(runtime::ThrowCannotDestructure, {source, has_first_name ? Emit(*entries[0].key) : Value()});
+  CallRuntime(runtime::ThrowCannotDestructure,
+              {source, has_first_name ? Emit(*entries[0].key) : Value()});
   code_.Bind(has_properties);
 
   const bool has_rest = !entries.empty() && entries.back().kind == EntryKind::kSpread;
@@ -132,9 +136,11 @@ void CodeGenerator::EmitArrayElement(const Node* element, Register record, Store
   }
 }
 
-// `[a, b] = [b, a]` needs no array if its value is not used: no program can change how one iterates.
+// `[a, b] = [b, a]` needs no array if its value is not used: no program can change how one
+// iterates.
 bool CodeGenerator::TryEmitSwap(const Binary& assignment) {
-  if (!assignment.left->Is(Kind::kArrayPattern) || !assignment.right->Is(Kind::kArray)) return false;
+  if (!assignment.left->Is(Kind::kArrayPattern) || !assignment.right->Is(Kind::kArray))
+    return false;
   const List<Node*>& targets = assignment.left->As<ArrayLiteral>().elements;
   const List<Node*>& sources = assignment.right->As<ArrayLiteral>().elements;
   if (targets.size() != sources.size() || targets.size() > FunctionBuilder::kMaxOperands ||
@@ -144,7 +150,8 @@ bool CodeGenerator::TryEmitSwap(const Binary& assignment) {
   }
   OperandList values(module_);
   for (const Node* source : sources) values.Add(EmitStable(*source, assignment.writes));
-  for (size_t i = 0; i < targets.size(); ++i) EmitBinding(*targets[i], values.all()[i], Store::kAssign);
+  for (size_t i = 0; i < targets.size(); ++i)
+    EmitBinding(*targets[i], values.all()[i], Store::kAssign);
   return true;
 }
 

@@ -52,23 +52,37 @@ void CodeGenerator::EmitStatement(const Node& statement) {
   module_.position = statement.start;
   if (IsStep(statement)) code_.BeginStatement(statement.start);
   switch (statement.kind) {
-    case Kind::kExpression: return EmitForEffect(*statement.As<Unary>().operand);
-    case Kind::kDeclaration: return EmitDeclaration(statement.As<Declaration>());
-    case Kind::kBlock: return EmitBlock(statement.As<Block>());
-    case Kind::kIf: return EmitIf(statement.As<If>());
+    case Kind::kExpression:
+      return EmitForEffect(*statement.As<Unary>().operand);
+    case Kind::kDeclaration:
+      return EmitDeclaration(statement.As<Declaration>());
+    case Kind::kBlock:
+      return EmitBlock(statement.As<Block>());
+    case Kind::kIf:
+      return EmitIf(statement.As<If>());
     case Kind::kFor:
-    case Kind::kDoWhile: return EmitLoop(statement.As<Loop>());
+    case Kind::kDoWhile:
+      return EmitLoop(statement.As<Loop>());
     case Kind::kForIn:
-    case Kind::kForOf: return EmitForEach(statement.As<ForEach>());
+    case Kind::kForOf:
+      return EmitForEach(statement.As<ForEach>());
     case Kind::kBreak:
-    case Kind::kContinue: return EmitJump(&DestinationOf(statement.As<Text>()));
-    case Kind::kReturn: return EmitReturn(statement.As<Unary>());
-    case Kind::kThrow: return EmitThrow(statement.As<Unary>());
-    case Kind::kLabelled: return EmitLabelled(statement.As<Labelled>());
-    case Kind::kSwitch: return EmitSwitch(statement.As<Switch>());
-    case Kind::kTry: return EmitTry(statement.As<Try>());
-    case Kind::kField: return EmitField(statement.As<Field>());
-    default: return;
+    case Kind::kContinue:
+      return EmitJump(&DestinationOf(statement.As<Text>()));
+    case Kind::kReturn:
+      return EmitReturn(statement.As<Unary>());
+    case Kind::kThrow:
+      return EmitThrow(statement.As<Unary>());
+    case Kind::kLabelled:
+      return EmitLabelled(statement.As<Labelled>());
+    case Kind::kSwitch:
+      return EmitSwitch(statement.As<Switch>());
+    case Kind::kTry:
+      return EmitTry(statement.As<Try>());
+    case Kind::kField:
+      return EmitField(statement.As<Field>());
+    default:
+      return;
   }
 }
 
@@ -87,7 +101,8 @@ void CodeGenerator::EmitDeclaration(const Declaration& declaration) {
     if (declarator.initializer == nullptr) {
       if (store == Store::kInitialize) EmitBinding(pattern, Value(), store);
     } else if (pattern.Is(Kind::kIdentifier)) {
-      EmitBinding(pattern, EmitValueFor(pattern, *declarator.initializer, TargetFor(pattern, store)), store);
+      EmitBinding(pattern,
+                  EmitValueFor(pattern, *declarator.initializer, TargetFor(pattern, store)), store);
     } else {
       EmitBinding(pattern, EmitStable(*declarator.initializer, pattern.writes), store);
     }
@@ -135,7 +150,8 @@ void CodeGenerator::EmitSwitch(const Switch& statement) {
   CloseScope(*statement.scope);
 }
 
-void CodeGenerator::EmitCaseTests(const Switch& statement, Operand subject, std::span<const Label> labels, Label otherwise) {
+void CodeGenerator::EmitCaseTests(const Switch& statement, Operand subject,
+                                  std::span<const Label> labels, Label otherwise) {
   std::vector<IntegerCase> cases;
   bool all_are_integers = true;
   for (size_t i = 0; i < labels.size() && all_are_integers; ++i) {
@@ -147,7 +163,9 @@ void CodeGenerator::EmitCaseTests(const Switch& statement, Operand subject, std:
   if (all_are_integers && cases.size() > kMaxCasesInARow) {
     // Of equal cases, the first counts.
     std::stable_sort(cases.begin(), cases.end(), [](auto a, auto b) { return a.value < b.value; });
-    cases.erase(std::unique(cases.begin(), cases.end(), [](auto a, auto b) { return a.value == b.value; }), cases.end());
+    cases.erase(
+        std::unique(cases.begin(), cases.end(), [](auto a, auto b) { return a.value == b.value; }),
+        cases.end());
     code_.JumpIf(Test::kNumber, subject, false, otherwise);
     return EmitCaseSearch(subject, cases, otherwise);
   }
@@ -160,10 +178,12 @@ void CodeGenerator::EmitCaseTests(const Switch& statement, Operand subject, std:
   code_.Jump(otherwise);
 }
 
-void CodeGenerator::EmitCaseSearch(Operand subject, std::span<const IntegerCase> cases, Label otherwise) {
+void CodeGenerator::EmitCaseSearch(Operand subject, std::span<const IntegerCase> cases,
+                                   Label otherwise) {
   if (cases.size() <= kMaxCasesInARow / 2 + 1) {
     for (const IntegerCase& option : cases) {
-      code_.JumpIf(BinaryOperator::kStrictEqual, subject, Value::Int(option.value), true, option.label);
+      code_.JumpIf(BinaryOperator::kStrictEqual, subject, Value::Int(option.value), true,
+                   option.label);
     }
     return code_.Jump(otherwise);
   }

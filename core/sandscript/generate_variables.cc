@@ -12,10 +12,14 @@ using Place = VariableInfo::Place;
 
 std::optional<Value> GlobalConstant(Word word) {
   switch (word) {
-    case Word::kUndefined: return Value();
-    case Word::kNaN: return Value::NaN();
-    case Word::kInfinity: return Value::Double(std::numeric_limits<double>::infinity());
-    default: return std::nullopt;
+    case Word::kUndefined:
+      return Value();
+    case Word::kNaN:
+      return Value::NaN();
+    case Word::kInfinity:
+      return Value::Double(std::numeric_limits<double>::infinity());
+    default:
+      return std::nullopt;
   }
 }
 
@@ -27,7 +31,8 @@ bool HasDebugEntry(const Variable& variable) {
 }  // namespace
 
 Value CodeGenerator::Constant(Name* name) {
-  if (name->constant == nullptr) name->constant = module_.builder.StringConstant(name->text).AsString();
+  if (name->constant == nullptr)
+    name->constant = module_.builder.StringConstant(name->text).AsString();
   return name->constant;
 }
 
@@ -85,23 +90,30 @@ void CodeGenerator::CloseScope(const Scope& scope) {
 
 void CodeGenerator::ShowInDebugger(Variable& variable) {
   if (!module_.stepping || !HasDebugEntry(variable)) return;
-  variable.debug_entry = code_.BeginVariable(Constant(variable.name), variable.place, variable.index);
+  variable.debug_entry =
+      code_.BeginVariable(Constant(variable.name), variable.place, variable.index);
 }
 
 std::optional<Value> CodeGenerator::ConstantOf(const Node& node) {
   switch (node.kind) {
-    case Kind::kNull: return Value::Null();
-    case Kind::kTrue: return Value::Bool(true);
-    case Kind::kFalse: return Value::Bool(false);
-    case Kind::kNumber: return Value::Number(node.As<Number>().value);
-    case Kind::kString: return Constant(node.As<Text>().value);
+    case Kind::kNull:
+      return Value::Null();
+    case Kind::kTrue:
+      return Value::Bool(true);
+    case Kind::kFalse:
+      return Value::Bool(false);
+    case Kind::kNumber:
+      return Value::Number(node.As<Number>().value);
+    case Kind::kString:
+      return Constant(node.As<Text>().value);
     case Kind::kIdentifier: {
       const auto& use = node.As<Identifier>();
       if (use.variable == nullptr) return GlobalConstant(use.name->word);
       if (use.variable->origin->constant.IsEmpty()) return std::nullopt;
       return use.variable->origin->constant;
     }
-    default: return std::nullopt;
+    default:
+      return std::nullopt;
   }
 }
 
@@ -176,7 +188,8 @@ CodeGenerator::Target CodeGenerator::TargetFor(const Node& node, Store store) {
   if (store == Store::kInitialize) {
     return variable->starts_empty ? Target::Variable(reg) : Target::Scratch(reg);
   }
-  return use.may_be_uninitialized || variable->origin->IsReadOnly() ? Target() : Target::Variable(reg);
+  return use.may_be_uninitialized || variable->origin->IsReadOnly() ? Target()
+                                                                    : Target::Variable(reg);
 }
 
 }  // namespace sandglass::sandscript

@@ -24,9 +24,9 @@ struct Name {
   uint32_t hash = 0;
   Token token = Token::kIdentifier;  // Or the keyword that it spells.
   Word word = Word::kOther;
-  uint8_t global_uses = 0;  // A bit for each GlobalUse::Kind recorded with this path.
-  Variable* variable = nullptr;     // Its innermost declaration, during scope analysis.
-  String* constant = nullptr;  // Its copy in the module, once code refers to it.
+  uint8_t global_uses = 0;       // A bit for each GlobalUse::Kind recorded with this path.
+  Variable* variable = nullptr;  // Its innermost declaration, during scope analysis.
+  String* constant = nullptr;    // Its copy in the module, once code refers to it.
 };
 
 class NameTable {

@@ -62,8 +62,7 @@ Class* Parser::ParseClass() {
 void Parser::ParseClassMember(Class& definition) {
   if (lexer_.At(Token::kStatic) && lexer_.Peek().token == Token::kLeftBrace) {
     definition.members.Add(
-        arena_,
-        {.kind = EntryKind::kStaticBlock, .is_static = true, .value = ParseStaticBlock()});
+        arena_, {.kind = EntryKind::kStaticBlock, .is_static = true, .value = ParseStaticBlock()});
     return;
   }
   Entry member;

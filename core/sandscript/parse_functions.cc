@@ -17,8 +17,7 @@ void CheckAccessorParameters(EntryKind kind, const Function& function) {
   if (kind == EntryKind::kGetter && !parameters.empty()) {
     SyntaxError(function.start, "A getter has no parameters.");
   }
-  if (kind == EntryKind::kSetter &&
-      (parameters.size() != 1 || parameters[0]->Is(Kind::kSpread))) {
+  if (kind == EntryKind::kSetter && (parameters.size() != 1 || parameters[0]->Is(Kind::kSpread))) {
     SyntaxError(function.start, "A setter has exactly one parameter.");
   }
 }

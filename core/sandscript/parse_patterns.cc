@@ -101,7 +101,8 @@ void Parser::ToPattern(Node& node, PatternUse use) {
   const bool is_object = node.Is(Kind::kObject) || node.Is(Kind::kObjectPattern);
   if (is_array && !node.parenthesized) {
     node.kind = Kind::kArrayPattern;
-    ToElementPatterns(node.As<ArrayLiteral>().elements, node.As<ArrayLiteral>().has_trailing_comma, use);
+    ToElementPatterns(node.As<ArrayLiteral>().elements, node.As<ArrayLiteral>().has_trailing_comma,
+                      use);
   } else if (is_object && !node.parenthesized) {
     ToObjectPattern(node.As<ObjectLiteral>(), use);
   } else if (use == PatternUse::kBinding && (!node.Is(Kind::kIdentifier) || node.parenthesized)) {
