@@ -1,5 +1,7 @@
 #include "client/cli/command_error.h"
 
+#include "server/service/to_wire.h"
+
 namespace sandglass::cli {
 
 CommandError::CommandError(const v1::Failure& failure, std::string file)
@@ -8,12 +10,8 @@ CommandError::CommandError(const v1::Failure& failure, std::string file)
 }
 
 CommandError::CommandError(const Failure& failure, std::string file)
-    : CommandError(client::MakeFailure(failure.code, failure.message), std::move(file)) {
-  report.mutable_failure()->set_source_line(failure.source_line);
-  v1::SourceLocation& location = *report.mutable_failure()->mutable_location();
-  location.set_file(failure.location.file);
-  location.set_line(failure.location.line);
-  location.set_column(failure.location.column);
+    : entry_file(std::move(file)) {
+  server::Write(failure, report.mutable_failure());
 }
 
 }  // namespace sandglass::cli

@@ -1,0 +1,1 @@
+sandglass_test(client sandglass_client)
