@@ -1,6 +1,7 @@
 #include <array>
 #include <bit>
 
+#include "core/builtins/regexp_object.h"
 #include "core/sandscript/runtime.h"
 #include "core/vm/array.h"
 #include "core/vm/bigint.h"
@@ -48,6 +49,10 @@ Value DefineFunction(Vm& vm, const Arguments& args, PropertyDescriptor descripto
 
 Value ParseBigInt(Vm& vm, const Arguments& args) {
   return BigInt::Parse(vm, args[0].AsString()->FlatView());
+}
+
+Value NewRegExp(Vm& vm, const Arguments& args) {
+  return RegExpObject::New(vm, args[0].AsString(), static_cast<regexp::Flags>(args[1].AsInt()));
 }
 
 Value GetTemplateObject(Vm& vm, const Arguments& args) {
