@@ -123,6 +123,7 @@ namespace sandglass::sandscript {
   V(Namespace, "namespace")     \
   V(NaN, "NaN")                 \
   V(Of, "of")                   \
+  V(Out, "out")                 \
   V(Override, "override")       \
   V(Proto, "__proto__")         \
   V(Prototype, "prototype")     \

@@ -209,7 +209,8 @@ bool TypeSkipper::SkipMemberKey() {
 bool TypeSkipper::SkipTypeParameters() {
   lexer_.AdvanceOneCharacter();
   do {
-    if (!lexer_.Accept(Token::kIn) && lexer_.At(Token::kConst) && IsName(lexer_.Peek().token)) {
+    while ((lexer_.At(Token::kIn) || lexer_.At(Word::kOut) || lexer_.At(Token::kConst)) &&
+           lexer_.Peek().token == Token::kIdentifier) {
       lexer_.Advance();
     }
     if (!SkipType()) return false;
