@@ -216,8 +216,12 @@ bool Job::MayRun() {
   return wait == 0s;
 }
 
-bool Job::SliceHasRoom() const {
-  return turn_->frames.size_bytes() < kSliceOutputBytes && Clock::now() < slice().end;
+bool Job::SliceHasRoom() {
+  const TimePoint now = Clock::now();
+  if (now >= slice().end || frames().size_bytes() >= kSliceOutputBytes) return false;
+  Budget& budget = *tenant().fuel_budget();
+  if (budget.limited()) ChargeFuel(usage().fuel);
+  return budget.Wait(now) == 0s;
 }
 
 bool Job::AwaitWritten(uint64_t position) {

@@ -71,8 +71,8 @@ class Job : public Actor, protected Embedder {
   // Whether the stream's backlog and the tenant's fuel budget allow the program to run. If not, the
   // job is woken when they may.
   bool MayRun();
-  // Whether the slice has time left, and room for more frames.
-  bool SliceHasRoom() const;
+  // Whether the slice has time left and room for more frames, and the tenant has fuel left.
+  bool SliceHasRoom();
   // Whether the stream has been written up to `position`. If not, the job is woken when it has.
   bool AwaitWritten(uint64_t position);
   // Wakes the job by then, if it goes to sleep after this slice.

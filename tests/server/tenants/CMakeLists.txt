@@ -1,0 +1,1 @@
+sandglass_test(tenants sandglass_tenants)
