@@ -2,6 +2,8 @@
 
 #include <arpa/inet.h>
 
+#include <algorithm>
+#include <future>
 #include <thread>
 #include <utility>
 
@@ -13,6 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// While runs are left: how long a new connection can still learn from a health check that we drain.
+constexpr Duration kListenTime = 3s;
 // After the grace period: the time for the last frames to reach their callers.
 constexpr Duration kLastFramesTime = 1500ms;
 
@@ -157,11 +161,16 @@ void Daemon::Drain() {
 
   const TimePoint grace_end = Clock::now() + options_.drain_grace;
   service_->BeginDrain(grace_end);
+  service_->AwaitIdle(std::min(Clock::now() + kListenTime, grace_end));
+
+  // This sends GOAWAY, on which any gRPC client takes its next calls elsewhere.
+  std::future<void> closed =
+      std::async(std::launch::async, [&] { grpc_->Shutdown(grace_end + kLastFramesTime); });
   if (!service_->AwaitIdle(grace_end)) {
     logger_.Write(Severity::kWarning, "grace_period_over");
     service_->AbortExecutions();
   }
-  grpc_->Shutdown(Clock::now() + kLastFramesTime);
+  closed.get();
   logger_.Write(Severity::kInfo, "stopped");
 }
 

@@ -130,7 +130,8 @@ std::shared_ptr<Stream> Service::Open(Caller caller, std::shared_ptr<Transport> 
   const uint64_t id = ++last_stream_id_;
   StreamOptions options{.id = id,
                         .trace_id = std::move(caller.trace_id),
-                        .times_out = is_execute && !caller.in_process};
+                        .times_out = is_execute && !caller.in_process,
+                        .drains = is_execute};
   options.on_finished = [this, id, counted = is_execute ? tenant.get() : nullptr] {
     if (counted != nullptr) counted->RemoveStream();
     Forget(id);
@@ -141,7 +142,7 @@ std::shared_ptr<Stream> Service::Open(Caller caller, std::shared_ptr<Transport> 
   lock.unlock();
 
   stream->Begin();
-  if (grace_end && is_execute) stream->Drain(*grace_end);
+  if (grace_end) stream->Drain(*grace_end);
   return stream;
 }
 

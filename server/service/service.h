@@ -48,7 +48,8 @@ class Service {
   // Returns null if the call was refused, and the transport has then been finished.
   std::shared_ptr<Stream> Execute(Caller caller, std::shared_ptr<Transport> transport);
 
-  // Refuses new work, tells callers to leave, and moves journalled executions.
+  // Drains every Execute stream, present or future. Unary calls are served for as long as they
+  // come.
   void BeginDrain(TimePoint grace_end);
   // Returns whether every Run and Execute call has ended by `deadline`.
   bool AwaitIdle(TimePoint deadline);

@@ -27,6 +27,12 @@ constexpr Duration kDrainLinger = 1s;
 
 constexpr std::string_view kStalledMessage = "The caller has stopped reading the stream.";
 
+Refusal RefuseForDrain(Tenant& tenant) {
+  tenant.observer().OnRefused(AdmissionLimit::kDraining);
+  return {{.code = ErrorCode::kUnavailable,
+           .message = "This server is shutting down. Try again on a new connection."}};
+}
+
 }  // namespace
 
 Stream::Stream(std::shared_ptr<Tenant> tenant, std::shared_ptr<Transport> transport,
@@ -92,7 +98,8 @@ std::optional<Stream::Ending> Stream::StartJob(v1::ClientFrame& frame, TimePoint
   }
 
   std::shared_ptr<const TenantSettings> settings = tenant_->settings();
-  if (const std::optional<Refusal> refusal = tenant_->Admit(*settings, now)) {
+  const bool draining = linger_end_ != kNever;
+  if (const auto refusal = draining ? RefuseForDrain(*tenant_) : tenant_->Admit(*settings, now)) {
     FrameBuffer frames(id);
     Write(*refusal, frames.Add().mutable_failed()->mutable_failure());
     Queue(frames.Take());
@@ -171,7 +178,7 @@ void Stream::Drain(TimePoint grace_end) {
   frames.Add().mutable_draining()->set_grace_ms(WholeMs(std::max(grace_end, now) - now));
 
   Lock lock(mutex_);
-  if (closed_ || !transport_ || linger_end_ != kNever) return;
+  if (!options_.drains || closed_ || !transport_ || linger_end_ != kNever) return;
   Queue(frames.Take());
   linger_end_ = now + kDrainLinger;
   SetAlarm(now);

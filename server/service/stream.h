@@ -47,6 +47,7 @@ struct StreamOptions {
   uint64_t id = 0;
   std::string trace_id;
   bool times_out = false;  // End it if the caller is silent at first, or stops reading.
+  bool drains = false;     // Otherwise it is a Run call, whose caller cannot be told to leave.
   std::function<void()> on_finished;
 };
 
@@ -72,7 +73,7 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
 
   // For the service.
 
-  // Tells the caller to leave, and moves its journalled executions.
+  // Tells the caller to leave, refuses further starts, and moves its journalled executions.
   void Drain(TimePoint grace_end);
   // Fails every execution with `unavailable`.
   void AbortExecutions();

@@ -48,11 +48,6 @@ std::shared_ptr<const TenantSettings> Tenant::settings() const {
 
 std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint now) {
   const TenantLimits& limits = settings.limits;
-  if (node_.draining) {
-    observer_->OnRefused(AdmissionLimit::kDraining);
-    return Refusal{{.code = ErrorCode::kUnavailable,
-                    .message = "This server is shutting down. Try again on a new connection."}};
-  }
   if (runs_ >= limits.concurrent_runs) return Refuse(AdmissionLimit::kConcurrentRuns, kUsualRetry);
   if (memory_.used() >= AdmissionLevel(limits.memory_bytes)) {
     return Refuse(AdmissionLimit::kTenantMemory, kUsualRetry);

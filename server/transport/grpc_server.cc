@@ -1,25 +1,35 @@
 #include "server/transport/grpc_server.h"
 
+#include <absl/synchronization/mutex.h>
 #include <google/protobuf/stubs/logging.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/security/tls_certificate_provider.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <algorithm>
+#include <deque>
 #include <thread>
 #include <utility>
 #include <vector>
 
-#include "server/transport/calls.h"
+#include "server/transport/executor_calls.h"
+#include "server/transport/grpc_call.h"
+#include "server/transport/health_service.h"
 
 namespace sandglass::server {
 namespace {
 
 // Twice the default quota on a reply, so that the quota is what reports an excess.
 constexpr int kMaxMessageBytes = 32 << 20;
+// Reflection needs no key, and takes a thread for each of its calls.
+constexpr int kReflectionThreads = 32;
+// Bounds on gRPC's own buffers. As they fill, it slows callers down, and at last cuts some off.
+constexpr uint64_t kLeastBufferBytes = uint64_t{256} << 20;
+constexpr uint64_t kMostBufferBytes = uint64_t{4} << 30;
 constexpr unsigned kCertificateCheckSeconds = 1;
 
 constexpr std::pair<const char*, int> kChannelArguments[] = {
@@ -51,9 +61,10 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const TlsFiles& tls) {
 
 struct GrpcServer::Parts {
   RawExecutor executor;
+  HealthService health{v1::Executor::service_full_name()};
   std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
   std::unique_ptr<grpc::Server> server;
-  std::optional<std::latch> accepting;
+  std::deque<Loop> loops;
   std::vector<std::thread> threads;
   int port = 0;
 };
@@ -61,13 +72,19 @@ struct GrpcServer::Parts {
 Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address,
                                                       const TlsFiles& tls, Service& service) {
   if (std::optional<Failure> failure = CheckTlsFiles(tls)) return *failure;
-  grpc::EnableDefaultHealthCheckService(true);
+  // Debian's Abseil records the order of every lock that gRPC takes, unless it is told not to.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
   auto parts = std::make_unique<Parts>();
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address, CredentialsOf(tls), &parts->port);
   builder.RegisterService(&parts->executor);
+  builder.RegisterService(&parts->health.grpc_service());
+  builder.SetResourceQuota(grpc::ResourceQuota()
+                               .SetMaxThreads(kReflectionThreads)
+                               .Resize(std::clamp(service.node().options.memory_bytes / 4,
+                                                  kLeastBufferBytes, kMostBufferBytes)));
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // gRPC inflates a message before it looks at its size.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
@@ -82,15 +99,14 @@ Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address
                    .message = "cannot listen on " + address +
                               ": the port is in use, or the address is not one of this machine's"};
   }
-  parts->server->GetHealthCheckService()->SetServingStatus(v1::Executor::service_full_name(), true);
 
-  parts->accepting.emplace(thread_count);
   for (const auto& queue : parts->queues) {
-    parts->threads.emplace_back(ServeCalls, std::ref(parts->executor), std::ref(*queue),
-                                std::ref(service), !tls.client_ca.empty(),
-                                std::ref(*parts->accepting));
+    Loop& loop =
+        parts->loops.emplace_back(parts->executor, *queue, service, !tls.client_ca.empty());
+    AwaitExecutorCalls(loop);
+    parts->health.AwaitCalls(*queue);
+    parts->threads.emplace_back(&GrpcCall::Drive, std::ref(*queue));
   }
-  parts->accepting->wait();
   return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));
 }
 
@@ -107,7 +123,7 @@ int GrpcServer::port() const {
 }
 
 void GrpcServer::FailHealthChecks() {
-  parts_->server->GetHealthCheckService()->Shutdown();
+  parts_->health.StopServing();
 }
 
 void GrpcServer::Shutdown(TimePoint deadline) {

@@ -1,4 +1,4 @@
-#include "server/transport/calls.h"
+#include "server/transport/executor_calls.h"
 
 #include <grpcpp/security/auth_context.h>
 #include <grpcpp/server_context.h>
@@ -10,6 +10,8 @@
 
 #include "server/service/from_wire.h"
 #include "server/tenants/api_key.h"
+#include "server/transport/grpc_call.h"
+#include "server/transport/message_size.h"
 
 namespace sandglass::server {
 namespace {
@@ -18,16 +20,9 @@ namespace {
 constexpr int kAcceptors = 8;
 
 constexpr std::string_view kUnparsableMessage =
-    "The message does not parse. Its strings must be valid UTF-8.";
-
-// What the calls of one completion queue share. Used only on its thread.
-struct Loop {
-  RawExecutor& executor;
-  grpc::ServerCompletionQueue& queue;
-  Service& service;
-  bool verifies_clients;
-  Worker worker;
-};
+    "The message does not parse. Its strings must be valid UTF-8, and it may have at most a "
+    "million "
+    "sub-messages and list elements.";
 
 grpc::StatusCode StatusCodeOf(CallEnd end) {
   switch (end) {
@@ -62,60 +57,23 @@ grpc::ByteBuffer BufferOf(std::string bytes) {
 
 template <typename Message>
 bool Parse(grpc::ByteBuffer& buffer, Message& message) {
+  // A part takes at least two bytes.
+  if (buffer.Length() > 2 * kMaxMessageParts) {
+    grpc::ProtoBufferReader bytes(&buffer);
+    if (!HasFewEnoughParts(bytes, *Message::descriptor())) return false;
+  }
   return grpc::SerializationTraits<Message>::Deserialize(&buffer, &message).ok();
 }
 
-// A call owns itself until gRPC has returned all its tags. They come back on the loop's thread,
-// whichever thread began the operation.
-class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
+// A call to the Executor service.
+class ExecutorCall : public GrpcCall {
  public:
-  enum class Event : uint8_t { kAccepted, kRead, kWritten, kFinished, kOver };
-  struct Tag {
-    GrpcCall* call;
-    Event event;
-  };
-
-  explicit GrpcCall(Loop& loop) : loop_(loop) {}
-  virtual ~GrpcCall() = default;
-
-  template <typename Kind>
-  static void Await(Loop& loop) {
-    const std::shared_ptr<GrpcCall> call = std::make_shared<Kind>(loop);
-    call->self_ = call;
-    call->context_.AsyncNotifyWhenDone(call->tag(Event::kOver));
-    call->Request();
-  }
-
-  void Handle(Event event, bool ok) {
-    switch (event) {
-      case Event::kAccepted:
-        if (!ok) break;      // The server is shutting down, and no other tag will come.
-        pending_tags_ += 2;  // kFinished and kOver.
-        OnAccepted();
-        break;
-      case Event::kRead:
-        OnRead(ok);
-        break;
-      case Event::kWritten:
-        return stream_->OnWritten(ok);  // Always followed by kFinished.
-      case Event::kFinished:
-        break;
-      case Event::kOver:
-        if (stream_ && context_.IsCancelled()) stream_->Close(CallEnd::kCancelled, "");
-        break;
-    }
-    if (--pending_tags_ == 0) {
-      stream_.reset();
-      self_.reset();
-    }
-  }
+  explicit ExecutorCall(Loop& loop) : loop_(loop) {}
 
  protected:
-  virtual void Request() = 0;
-  virtual void OnAccepted() = 0;
-  virtual void OnRead(bool /*ok*/) {}
-
-  void* tag(Event event) { return &tags_[static_cast<size_t>(event)]; }
+  void OnCancelled() override {
+    if (stream_) stream_->Close(CallEnd::kCancelled, "");
+  }
 
   Caller Identify() const {
     Caller caller;
@@ -137,10 +95,9 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   }
 
   Loop& loop_;
-  grpc::ServerContext context_;
   grpc::ByteBuffer received_;
-  std::shared_ptr<Stream> stream_;  // Null for Compile, and if the call was refused.
-  int pending_tags_ = 1;
+  // Null for Compile, and if the call was refused. It owns this call until it finishes it.
+  std::shared_ptr<Stream> stream_;
 
  private:
   std::optional<std::string_view> Metadata(const char* name) const {
@@ -148,18 +105,11 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     if (found == context_.client_metadata().end()) return std::nullopt;
     return std::string_view(found->second.data(), found->second.size());
   }
-
-  std::shared_ptr<GrpcCall> self_;
-  Tag tags_[5] = {{this, Event::kAccepted},
-                  {this, Event::kRead},
-                  {this, Event::kWritten},
-                  {this, Event::kFinished},
-                  {this, Event::kOver}};
 };
 
-class UnaryCall : public GrpcCall {
+class UnaryCall : public ExecutorCall {
  public:
-  using GrpcCall::GrpcCall;
+  using ExecutorCall::ExecutorCall;
 
  protected:
   // Returns false, having ended the call, if the request does not parse.
@@ -222,9 +172,9 @@ class RunCall final : public UnaryCall {
   }
 };
 
-class ExecuteCall final : public GrpcCall, public Transport {
+class ExecuteCall final : public ExecutorCall, public Transport {
  public:
-  using GrpcCall::GrpcCall;
+  using ExecutorCall::ExecutorCall;
 
  private:
   void Request() override {
@@ -238,10 +188,7 @@ class ExecuteCall final : public GrpcCall, public Transport {
     if (stream_) Read();
   }
 
-  void Read() {
-    ++pending_tags_;
-    wire_.Read(&received_, tag(Event::kRead));
-  }
+  void Read() { wire_.Read(&received_, ReadTag()); }
 
   void OnRead(bool ok) override {
     if (!ok) return stream_->EndInput();
@@ -250,6 +197,8 @@ class ExecuteCall final : public GrpcCall, public Transport {
     Read();
     stream_->Receive(request, loop_.worker);
   }
+
+  void OnWritten(bool ok) override { stream_->OnWritten(ok); }
 
   void Write(std::string message, Stream& /*stream*/) override {
     wire_.Write(BufferOf(std::move(message)), tag(Event::kWritten));
@@ -266,21 +215,11 @@ class ExecuteCall final : public GrpcCall, public Transport {
 
 }  // namespace
 
-void ServeCalls(RawExecutor& executor, grpc::ServerCompletionQueue& queue, Service& service,
-                bool verifies_clients, std::latch& accepting) {
-  Loop loop{executor, queue, service, verifies_clients, Worker(service.node().stacks)};
+void AwaitExecutorCalls(Loop& loop) {
   for (int i = 0; i < kAcceptors; ++i) {
     GrpcCall::Await<CompileCall>(loop);
     GrpcCall::Await<RunCall>(loop);
     GrpcCall::Await<ExecuteCall>(loop);
-  }
-  accepting.count_down();
-
-  void* returned = nullptr;
-  bool ok = false;
-  while (queue.Next(&returned, &ok)) {
-    const auto* tag = static_cast<GrpcCall::Tag*>(returned);
-    tag->call->Handle(tag->event, ok);
   }
 }
 
