@@ -1,0 +1,2 @@
+// fails: unsupported Function
+new Function("return 1");

@@ -1,0 +1,3 @@
+// fails: unsupported btoa
+assertEqual(typeof Buffer, "undefined");
+Buffer.from("text");
