@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
+#include "core/vm/intrinsics.h"
 #include "core/vm/typed_array.h"
 
 namespace sandglass {
@@ -29,7 +31,7 @@ class DataView : public Object {
   static const ObjectClass kClass;
 
   // The range must lie within `buffer`.
-  static DataView* New(Vm& vm, ArrayBuffer* buffer, uint32_t byte_offset, uint32_t byte_length);
+  static DataView* New(Vm& vm, ArrayBuffer* buffer, uint32_t byte_offset, uint32_t byte_length, Value new_target = {});
 
   std::span<uint8_t> bytes() const { return buffer->bytes().subspan(byte_offset, byte_length); }
   void Trace(Tracer& tracer) const;
@@ -38,6 +40,13 @@ class DataView : public Object {
   uint32_t byte_offset;
   uint32_t byte_length;
 };
+
+constexpr Intrinsic IntrinsicOf(ElementType type) {
+  return static_cast<Intrinsic>(static_cast<int>(Intrinsic::kInt8Array) + static_cast<int>(type));
+}
+
+// Such as "Uint8Array".
+std::string_view TypedArrayName(ElementType type);
 
 // Filled with zeros, in a buffer of its own. Throws a RangeError if that would be too large.
 TypedArray* NewTypedArray(Vm& vm, ElementType type, uint64_t length);
@@ -50,5 +59,8 @@ TypedArray* NewUint8Array(Vm& vm, std::span<const uint8_t> bytes);
 // The bytes of an ArrayBuffer, a typed array or a DataView; nothing for any other value. On the
 // native stack, a span that is not empty keeps them alive.
 std::optional<std::span<uint8_t>> BytesOf(Value value);
+
+// memmove, paid for in chunks.
+void MoveBytes(Vm& vm, std::span<const uint8_t> from, uint8_t* to);
 
 }  // namespace sandglass

@@ -1,0 +1,245 @@
+// localeCompare, toLocaleLowerCase and toLocaleUpperCase. ASCII is compared without loading ICU.
+
+#include <unicode/uchar.h>
+#include <unicode/ucol.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+
+#include "core/builtins/installers.h"
+#include "core/builtins/locale_options.h"
+#include "core/builtins/receiver.h"
+#include "core/vm/conversions.h"
+
+namespace sandglass {
+namespace {
+
+// ICU cannot pause, and takes time that grows with the square of a run of combining marks.
+constexpr size_t kMaxUnitsForIcu = 1 << 15;
+constexpr size_t kMaxCombiningMarks = 256;
+// ICU splits a longer number in two.
+constexpr size_t kMaxNumberDigits = 254;
+
+constexpr OptionChoice kSensitivities[] = {{"variant"}, {"base"}, {"accent"}, {"case"}};
+constexpr OptionChoice kCaseOrders[] = {{"false"}, {"lower"}, {"upper"}};
+
+struct Collation {
+  static constexpr size_t kCount = 32;
+  static constexpr uint8_t kIgnoreAccents = 1;
+  static constexpr uint8_t kIgnoreCase = 2;
+  static constexpr uint8_t kIgnorePunctuation = 4;
+  static constexpr uint8_t kNumeric = 8;
+  static constexpr uint8_t kUpperFirst = 16;
+
+  bool Has(uint8_t flag) const { return (flags & flag) != 0; }
+
+  uint8_t flags = 0;
+};
+
+Collation ReadCollation(const LocaleOptions& options) {
+  Collation collation;
+  options.RefuseUnless("usage", "sort");
+  options.RefuseUnless("collation", "default");
+  if (options.Flag("numeric") == true) collation.flags |= Collation::kNumeric;
+  const OptionChoice* order = options.Choice("caseFirst", kCaseOrders);
+  if (order != nullptr && order->name == "upper") collation.flags |= Collation::kUpperFirst;
+  if (const OptionChoice* choice = options.Choice("sensitivity", kSensitivities)) {
+    const bool base = choice->name == "base";
+    if (base || choice->name == "case") collation.flags |= Collation::kIgnoreAccents;
+    if (base || choice->name == "accent") collation.flags |= Collation::kIgnoreCase;
+  }
+  if (options.Flag("ignorePunctuation") == true) collation.flags |= Collation::kIgnorePunctuation;
+  return collation;
+}
+
+// The place of each ASCII character in the alphabet, with both cases alike; 0 for one that has none.
+constexpr std::array<uint8_t, 128> kAsciiRanks = [] {
+  constexpr std::string_view kOrder =
+      "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
+  std::array<uint8_t, 128> ranks = {};
+  for (size_t i = 0; i < kOrder.size(); ++i) ranks[kOrder[i]] = i + 1;
+  for (char letter = 'A'; letter <= 'Z'; ++letter) ranks[letter] = ranks[letter | 0x20];
+  return ranks;
+}();
+
+int RankOf(char16_t unit) {
+  return unit < kAsciiRanks.size() ? kAsciiRanks[unit] : 0;
+}
+
+bool IsDigit(char16_t unit) {
+  return unit >= '0' && unit <= '9';
+}
+
+// Takes the digits at `position`, and returns them without their leading zeros. Nothing if there
+// are very many, or if a digit of another script may follow.
+std::optional<StringView> TakeNumber(StringView text, size_t& position) {
+  size_t begin = position;
+  while (position < text.length() && IsDigit(text[position])) {
+    if (++position - begin > kMaxNumberDigits) return std::nullopt;
+  }
+  if (position < text.length() && RankOf(text[position]) == 0) return std::nullopt;
+  while (begin < position && text[begin] == '0') ++begin;
+  return text.Slice(begin, position);
+}
+
+// Nothing if the order depends on a character that has no rank.
+std::optional<int> CompareAscii(Vm& vm, StringView left, StringView right, Collation collation) {
+  int case_order = 0;
+  size_t i = 0;
+  size_t j = 0;
+  while (i < left.length() && j < right.length()) {
+    if (i % 4 == 3) vm.Charge(1);
+    const char16_t a = left[i];
+    const char16_t b = right[j];
+    if (RankOf(a) == 0 || RankOf(b) == 0) return std::nullopt;
+    if (collation.Has(Collation::kNumeric) && IsDigit(a) && IsDigit(b)) {
+      const size_t before = i + j;
+      const std::optional<StringView> first = TakeNumber(left, i);
+      const std::optional<StringView> second = TakeNumber(right, j);
+      vm.Charge(1 + (i + j - before) / 4);
+      if (!first || !second) return std::nullopt;
+      if (first->length() != second->length()) return first->length() < second->length() ? -1 : 1;
+      if (const int order = first->Compare(*second); order != 0) return order;
+      continue;
+    }
+    if (RankOf(a) != RankOf(b)) return RankOf(a) - RankOf(b);
+    if (case_order == 0) case_order = b - a;
+    ++i;
+    ++j;
+  }
+  if (i < left.length()) return RankOf(left[i]) != 0 ? std::optional(1) : std::nullopt;
+  if (j < right.length()) return RankOf(right[j]) != 0 ? std::optional(-1) : std::nullopt;
+  if (collation.Has(Collation::kIgnoreCase)) return 0;
+  return collation.Has(Collation::kUpperFirst) ? -case_order : case_order;
+}
+
+const UCollator* OpenCollator(Collation collation) {
+  UErrorCode status = U_ZERO_ERROR;
+  UCollator* collator = ucol_open("en_US", &status);
+  CheckIcuStatus(status);
+  const auto set = [&](UColAttribute attribute, UColAttributeValue value) {
+    ucol_setAttribute(collator, attribute, value, &status);
+  };
+  set(UCOL_NORMALIZATION_MODE, UCOL_ON);
+  if (collation.Has(Collation::kIgnoreAccents)) {
+    set(UCOL_STRENGTH, UCOL_PRIMARY);
+    if (!collation.Has(Collation::kIgnoreCase)) set(UCOL_CASE_LEVEL, UCOL_ON);
+  } else if (collation.Has(Collation::kIgnoreCase)) {
+    set(UCOL_STRENGTH, UCOL_SECONDARY);
+  }
+  if (collation.Has(Collation::kIgnorePunctuation)) set(UCOL_ALTERNATE_HANDLING, UCOL_SHIFTED);
+  if (collation.Has(Collation::kNumeric)) set(UCOL_NUMERIC_COLLATION, UCOL_ON);
+  if (collation.Has(Collation::kUpperFirst)) set(UCOL_CASE_FIRST, UCOL_UPPER_FIRST);
+  CheckIcuStatus(status);
+  return collator;
+}
+
+// Any number of threads may compare with one collator.
+const UCollator* SharedCollator(Collation collation) {
+  static const auto collators = [] {
+    std::array<const UCollator*, Collation::kCount> all = {};
+    for (size_t i = 0; i < all.size(); ++i) all[i] = OpenCollator({static_cast<uint8_t>(i)});
+    return all;
+  }();
+  return collators[collation.flags];
+}
+
+bool IsTooMuchForIcu(Vm& vm, StringView text) {
+  if (text.length() > kMaxUnitsForIcu) return true;
+  if (!text.wide() || text.length() <= kMaxCombiningMarks) return false;
+  vm.Charge(2 * text.length());
+  size_t marks = 0;
+  for (size_t i = 0; i < text.length() && marks <= kMaxCombiningMarks;) {
+    const auto code_point = static_cast<UChar32>(text.CodePointAt(i));
+    const bool mark = u_getIntPropertyValue(code_point, UCHAR_LEAD_CANONICAL_COMBINING_CLASS) != 0;
+    marks = mark ? marks + 1 : 0;
+    i += U16_LENGTH(code_point);
+  }
+  return marks > kMaxCombiningMarks;
+}
+
+// A text as UTF-16. It lives on the native stack.
+class WideText {
+ public:
+  WideText(Vm& vm, StringView text) : units_(text.wide_units().data()) {
+    if (text.wide()) return;
+    char16_t* copy = inline_;
+    if (text.length() > std::size(inline_)) {
+      copy = Bytes::New(vm, text.length() * sizeof(char16_t))->data<char16_t>();
+    }
+    text.CopyTo(copy);
+    units_ = copy;
+  }
+  WideText(const WideText&) = delete;
+  WideText& operator=(const WideText&) = delete;
+
+  const char16_t* units() const { return units_; }
+
+ private:
+  const char16_t* units_;
+  char16_t inline_[128];
+};
+
+int CompareWithIcu(Vm& vm, StringView left, StringView right, Collation collation) {
+  vm.ChargeBytes(left.length());
+  if (left == right) return 0;
+  if (IsTooMuchForIcu(vm, left) || IsTooMuchForIcu(vm, right)) {
+    throw Abort{ErrorCode::kLimit, "localeCompare takes text outside ASCII of at most " +
+                                       std::to_string(kMaxUnitsForIcu) + " code units, with " +
+                                       std::to_string(kMaxCombiningMarks) +
+                                       " combining marks in a row: compare a slice, or use <"};
+  }
+  vm.Charge(10 + left.length() + right.length());
+  const WideText first(vm, left);
+  const WideText second(vm, right);
+  return ucol_strcoll(SharedCollator(collation), first.units(), static_cast<int32_t>(left.length()),
+                      second.units(), static_cast<int32_t>(right.length()));
+}
+
+String* ThisString(Vm& vm, const Arguments& args) {
+  if (args.this_value.IsNullish()) ThrowWrongReceiver(vm, "String", args.this_value);
+  return ToString(vm, args.this_value);
+}
+
+Value LocaleCompare(Vm& vm, const Arguments& args) {
+  const StringView left = ThisString(vm, args)->View(vm);
+  const StringView right = ToString(vm, args[0])->View(vm);
+  Collation collation;
+  if (args.size() > 1) collation = ReadCollation(LocaleOptions(vm, args[1], args[2]));
+  std::optional<int> order;
+  if (!collation.Has(Collation::kIgnorePunctuation)) {
+    order = CompareAscii(vm, left, right, collation);
+  }
+  if (!order) order = CompareWithIcu(vm, left, right, collation);
+  return Value::Int((*order > 0) - (*order < 0));
+}
+
+// English has no rules of case of its own.
+Value ChangeCase(Vm& vm, const Arguments& args, std::string_view method) {
+  vm.Charge(6);
+  String* text = ThisString(vm, args);
+  RequireEnglish(vm, args[0]);
+  return Call(vm, GetProperty(vm, text, vm.Key(method)), text);
+}
+
+Value ToLocaleLowerCase(Vm& vm, const Arguments& args) {
+  return ChangeCase(vm, args, "toLowerCase");
+}
+
+Value ToLocaleUpperCase(Vm& vm, const Arguments& args) {
+  return ChangeCase(vm, args, "toUpperCase");
+}
+
+constexpr Method kMethods[] = {{"localeCompare", 1, &LocaleCompare},
+                               {"toLocaleLowerCase", 0, &ToLocaleLowerCase},
+                               {"toLocaleUpperCase", 0, &ToLocaleUpperCase}};
+
+}  // namespace
+
+void InstallLocaleString(RealmBuilder& realm) {
+  realm.AddMethods(realm.prototype(Intrinsic::kString), kMethods);
+}
+
+}  // namespace sandglass
