@@ -67,8 +67,8 @@ const ObjectClass ArrayBuffer::kClass = ObjectClass::Of<ArrayBuffer>("ArrayBuffe
 ArrayBuffer* ArrayBuffer::New(Vm& vm, uint64_t size, Value new_target) {
   auto* buffer = NewInstance<ArrayBuffer>(vm, Intrinsic::kArrayBuffer, new_target);
   if (size > kMaxBytes) {
-    ThrowRangeError(vm, "Array buffer allocation failed: the limit is " +
-                            std::to_string(kMaxBytes) + " bytes");
+    ThrowRangeError(
+        vm, "Array buffer allocation failed: the limit is " + std::to_string(kMaxBytes) + " bytes");
   }
   buffer->storage = Bytes::New(vm, size);
   for (size_t done = 0; done < size; done += kChunkBytes) {

@@ -31,7 +31,8 @@ class DataView : public Object {
   static const ObjectClass kClass;
 
   // The range must lie within `buffer`.
-  static DataView* New(Vm& vm, ArrayBuffer* buffer, uint32_t byte_offset, uint32_t byte_length, Value new_target = {});
+  static DataView* New(Vm& vm, ArrayBuffer* buffer, uint32_t byte_offset, uint32_t byte_length,
+                       Value new_target = {});
 
   std::span<uint8_t> bytes() const { return buffer->bytes().subspan(byte_offset, byte_length); }
   void Trace(Tracer& tracer) const;

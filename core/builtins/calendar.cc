@@ -1,5 +1,6 @@
 #include "core/builtins/calendar.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 

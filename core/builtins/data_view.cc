@@ -78,7 +78,7 @@ Value GetField(Vm& vm, const Arguments& args) {
   return Value::Integer(ThisAs<DataView>(vm, args.this_value)->*kField);
 }
 
-#define V(name, type)                                           \
+#define V(name, type)                                          \
   {{"get" #name, 1, &Get<ElementType::k##name, sizeof(type)>}, \
    {"set" #name, 2, &Set<ElementType::k##name, sizeof(type)>}},
 constexpr Method kAccessors[][2] = {SANDGLASS_ELEMENT_TYPES(V)};

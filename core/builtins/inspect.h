@@ -5,17 +5,25 @@
 #include <span>
 #include <string>
 
-#include "core/vm/value.h"
+#include "core/vm/string.h"
 
 namespace sandglass {
 
-class Vm;
+class StringBuilder;
 
-// UTF-8, with a string in quotes. Deep or long contents are cut short. Pays fuel; runs no script.
+// How many levels below the top are shown by default.
+inline constexpr int kUsualInspectionDepth = 2;
+
+// A string is put in quotes. Deep or long contents are cut short. Each pays fuel, and runs no
+// script. The second gives UTF-8.
+void AppendInspection(Vm& vm, Value value, int depth, StringBuilder& out);
 std::string Inspect(Vm& vm, Value value);
 
 // The UTF-8 line for console.log(...values). Strings print as they are, and the first may hold
 // directives such as %s, which may run script.
 std::string FormatLogLine(Vm& vm, std::span<const Value> values);
+
+// Whether a key reads well with no quotes: it is short, and an identifier in ASCII.
+bool IsShortIdentifier(StringView key);
 
 }  // namespace sandglass

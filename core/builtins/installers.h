@@ -30,6 +30,18 @@ namespace sandglass {
   V(Promise) \
   V(PromiseCombinators) \
   /* Numbers, dates and data. */ \
+  V(Math) \
+  V(Number) \
+  V(BigInt) \
+  V(Date) \
+  V(Json) \
+  V(ArrayBuffer) \
+  V(DataView) \
+  V(TypedArrays) \
+  V(TypedArrayPrototype) \
+  V(LocaleString) \
+  V(StructuredClone) \
+  V(Console) \
   /* Text. */ \
   /* The event loop. */ \
   V(Timers) \

@@ -91,7 +91,8 @@ void JsonOutput::Flush() {
 }
 
 String* JsonOutput::Finish() {
-  if (builder_.length() == 0) return String::New(vm_, StringView(buffer_, cursor_ - buffer_, false));
+  if (builder_.length() == 0)
+    return String::New(vm_, StringView(buffer_, cursor_ - buffer_, false));
   Flush();
   return builder_.Finish();
 }

@@ -157,7 +157,8 @@ class Parser {
   SANDGLASS_INLINE Value& RecentShape(StringView first_key) {
     Value& table = vm_.slot(ExecutionSlot::kJsonCache);
     if (table.IsUndefined()) table = Value::Internal(ValueArray::New(vm_, kRecentShapes));
-    const size_t hash = depth_ * 5 + first_key.length() * 3 + (first_key.empty() ? 0 : first_key[0]);
+    const size_t hash =
+        depth_ * 5 + first_key.length() * 3 + (first_key.empty() ? 0 : first_key[0]);
     return table.AsPointer<ValueArray>()->data()[hash % kRecentShapes];
   }
 

@@ -22,8 +22,8 @@ struct JsonEscape {
 };
 
 // The most common come first.
-inline constexpr JsonEscape kJsonEscapes[] = {{'n', '\n'}, {'"', '"'},  {'\\', '\\'}, {'t', '\t'},
-                                              {'r', '\r'}, {'/', '/'},  {'b', '\b'},  {'f', '\f'}};
+inline constexpr JsonEscape kJsonEscapes[] = {{'n', '\n'}, {'"', '"'}, {'\\', '\\'}, {'t', '\t'},
+                                              {'r', '\r'}, {'/', '/'}, {'b', '\b'},  {'f', '\f'}};
 
 // Code units of either width, in one vector register.
 class UnitBlock {

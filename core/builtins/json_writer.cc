@@ -209,7 +209,8 @@ class Writer {
       for (uint32_t slot = 0; slot < shape->count(); ++slot) {
         place.key = shape->KeyAt(slot);
         const bool unchanged = object->shape() == shape;
-        WriteProperty(unchanged ? object->slots()[slot] : object->Get(vm_, place.key), place, empty);
+        WriteProperty(unchanged ? object->slots()[slot] : object->Get(vm_, place.key), place,
+                      empty);
       }
     } else {
       empty = WriteOwnKeys(place);

@@ -30,15 +30,19 @@ constexpr OptionChoice kMinutes[] = {{"numeric", "m"}, {"2-digit", "mm"}};
 constexpr OptionChoice kSeconds[] = {{"numeric", "s"}, {"2-digit", "ss"}};
 constexpr OptionChoice kHourCycles[] = {{"h12", "h"}, {"h11", "K"}, {"h23", "H"}, {"h24", "k"}};
 // An empty meaning is one that is not supported.
-constexpr OptionChoice kZoneNames[] = {{"short", "z"},      {"long", "zzzz"},
-                                       {"shortOffset", ""}, {"longOffset", ""},
+constexpr OptionChoice kZoneNames[] = {{"short", "z"},       {"long", "zzzz"},
+                                       {"shortOffset", ""},  {"longOffset", ""},
                                        {"shortGeneric", ""}, {"longGeneric", ""}};
 
 // These mean patterns, not skeletons.
-constexpr OptionChoice kDateStyles[] = {
-    {"full", "EEEE, MMMM d, y"}, {"long", "MMMM d, y"}, {"medium", "MMM d, y"}, {"short", "M/d/yy"}};
-constexpr OptionChoice kTimeStyles[] = {
-    {"full", "h:mm:ss a zzzz"}, {"long", "h:mm:ss a z"}, {"medium", "h:mm:ss a"}, {"short", "h:mm a"}};
+constexpr OptionChoice kDateStyles[] = {{"full", "EEEE, MMMM d, y"},
+                                        {"long", "MMMM d, y"},
+                                        {"medium", "MMM d, y"},
+                                        {"short", "M/d/yy"}};
+constexpr OptionChoice kTimeStyles[] = {{"full", "h:mm:ss a zzzz"},
+                                        {"long", "h:mm:ss a z"},
+                                        {"medium", "h:mm:ss a"},
+                                        {"short", "h:mm a"}};
 
 constexpr std::string_view kDefaultDate = "yMd";
 constexpr std::string_view kDefaultTime = "hms";
@@ -113,9 +117,9 @@ std::u16string AskIcuForPattern(std::string_view skeleton) {
   CheckIcuStatus(status);
   const std::u16string fields(skeleton.begin(), skeleton.end());
   char16_t pattern[128];
-  const int32_t length = udatpg_getBestPatternWithOptions(
-      generator.get(), fields.c_str(), -1, UDATPG_MATCH_HOUR_FIELD_LENGTH, pattern,
-      std::size(pattern), &status);
+  const int32_t length = udatpg_getBestPatternWithOptions(generator.get(), fields.c_str(), -1,
+                                                          UDATPG_MATCH_HOUR_FIELD_LENGTH, pattern,
+                                                          std::size(pattern), &status);
   CheckIcuStatus(status);
   // Node prints a plain space where ICU has a narrow one.
   std::replace(pattern, pattern + length, u'\u202F', u' ');

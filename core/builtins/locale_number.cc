@@ -28,8 +28,10 @@ constexpr int kMaxSignificantDigits = 21;
 constexpr uint64_t kMaxBigIntBitsForIcu = 8192;
 
 // In these tables, a meaning is part of a skeleton. The default comes first.
-constexpr OptionChoice kStyles[] = {
-    {"decimal", ""}, {"percent", " percent scale/100"}, {"currency", " currency/"}, {"unit", " unit/"}};
+constexpr OptionChoice kStyles[] = {{"decimal", ""},
+                                    {"percent", " percent scale/100"},
+                                    {"currency", " currency/"},
+                                    {"unit", " unit/"}};
 constexpr OptionChoice kCurrencyDisplays[] = {{"symbol", ""},
                                               {"narrowSymbol", " unit-width-narrow"},
                                               {"code", " unit-width-iso-code"},
@@ -50,10 +52,15 @@ constexpr OptionChoice kSignDisplays[] = {{"auto", ""},
                                           {"exceptZero", "-except-zero"},
                                           {"negative", "-negative"}};
 constexpr OptionChoice kTrailingZeros[] = {{"auto", ""}, {"stripIfInteger", "/w"}};
-constexpr OptionChoice kRoundingModes[] = {
-    {"halfExpand", "half-up"}, {"halfEven", "half-even"},    {"halfTrunc", "half-down"},
-    {"halfCeil", "half-ceiling"}, {"halfFloor", "half-floor"}, {"ceil", "ceiling"},
-    {"floor", "floor"},        {"expand", "up"},             {"trunc", "down"}};
+constexpr OptionChoice kRoundingModes[] = {{"halfExpand", "half-up"},
+                                           {"halfEven", "half-even"},
+                                           {"halfTrunc", "half-down"},
+                                           {"halfCeil", "half-ceiling"},
+                                           {"halfFloor", "half-floor"},
+                                           {"ceil", "ceiling"},
+                                           {"floor", "floor"},
+                                           {"expand", "up"},
+                                           {"trunc", "down"}};
 
 // The units that JavaScript allows, alone or as "a-per-b", each between spaces.
 constexpr std::string_view kUnits =
@@ -141,7 +148,8 @@ std::string FractionStem(DigitRange range) {
 }
 
 void ReadDigits(Vm& vm, const LocaleOptions& options, bool compact, NumberFormat& format) {
-  if (const int least = options.Integer("minimumIntegerDigits", 1, kMaxSignificantDigits).value_or(1);
+  if (const int least =
+          options.Integer("minimumIntegerDigits", 1, kMaxSignificantDigits).value_or(1);
       least > 1) {
     format.extras += " integer-width/*" + std::string(least, '0');
   }
@@ -210,7 +218,8 @@ String* FormatSimply(Vm& vm, std::string_view decimal, bool negative, const Numb
   const bool percent = format.style->name == "percent";
   size_t whole = std::min(decimal.find('.'), decimal.size());
   std::string digits = "0";  // Room for a carry.
-  digits.append(decimal.substr(0, whole)).append(decimal.substr(std::min(whole + 1, decimal.size())));
+  digits.append(decimal.substr(0, whole))
+      .append(decimal.substr(std::min(whole + 1, decimal.size())));
   whole += percent ? 3 : 1;
   digits.resize(whole + format.fraction.most + 1, '0');
   bool carry = digits.back() >= '5';
@@ -236,7 +245,8 @@ String* FormatSimply(Vm& vm, std::string_view decimal, bool negative, const Numb
 }
 
 std::u16string SkeletonOf(const NumberFormat& format) {
-  std::string skeleton = format.precision.empty() ? FractionStem(format.fraction) : format.precision;
+  std::string skeleton =
+      format.precision.empty() ? FractionStem(format.fraction) : format.precision;
   skeleton.append(format.style->meaning).append(format.measure).append(format.extras);
   skeleton.append(" rounding-mode-").append(format.rounding);
   if (!format.grouped) skeleton += " group-off";

@@ -11,6 +11,8 @@
 #include "core/builtins/installers.h"
 #include "core/builtins/locale_options.h"
 #include "core/builtins/receiver.h"
+#include "core/builtins/string_case.h"
+#include "core/builtins/text_units.h"
 #include "core/vm/conversions.h"
 
 namespace sandglass {
@@ -54,7 +56,8 @@ Collation ReadCollation(const LocaleOptions& options) {
   return collation;
 }
 
-// The place of each ASCII character in the alphabet, with both cases alike; 0 for one that has none.
+// The place of each ASCII character in the alphabet, with both cases alike; 0 for one that has
+// none.
 constexpr std::array<uint8_t, 128> kAsciiRanks = [] {
   constexpr std::string_view kOrder =
       "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
@@ -160,28 +163,6 @@ bool IsTooMuchForIcu(Vm& vm, StringView text) {
   return marks > kMaxCombiningMarks;
 }
 
-// A text as UTF-16. It lives on the native stack.
-class WideText {
- public:
-  WideText(Vm& vm, StringView text) : units_(text.wide_units().data()) {
-    if (text.wide()) return;
-    char16_t* copy = inline_;
-    if (text.length() > std::size(inline_)) {
-      copy = Bytes::New(vm, text.length() * sizeof(char16_t))->data<char16_t>();
-    }
-    text.CopyTo(copy);
-    units_ = copy;
-  }
-  WideText(const WideText&) = delete;
-  WideText& operator=(const WideText&) = delete;
-
-  const char16_t* units() const { return units_; }
-
- private:
-  const char16_t* units_;
-  char16_t inline_[128];
-};
-
 int CompareWithIcu(Vm& vm, StringView left, StringView right, Collation collation) {
   vm.ChargeBytes(left.length());
   if (left == right) return 0;
@@ -192,10 +173,10 @@ int CompareWithIcu(Vm& vm, StringView left, StringView right, Collation collatio
                                        " combining marks in a row: compare a slice, or use <"};
   }
   vm.Charge(10 + left.length() + right.length());
-  const WideText first(vm, left);
-  const WideText second(vm, right);
-  return ucol_strcoll(SharedCollator(collation), first.units(), static_cast<int32_t>(left.length()),
-                      second.units(), static_cast<int32_t>(right.length()));
+  const char16_t* first = Utf16Of(vm, left).data();
+  const char16_t* second = Utf16Of(vm, right).data();
+  return ucol_strcoll(SharedCollator(collation), first, static_cast<int32_t>(left.length()), second,
+                      static_cast<int32_t>(right.length()));
 }
 
 String* ThisString(Vm& vm, const Arguments& args) {
@@ -217,24 +198,16 @@ Value LocaleCompare(Vm& vm, const Arguments& args) {
 }
 
 // English has no rules of case of its own.
-Value ChangeCase(Vm& vm, const Arguments& args, std::string_view method) {
-  vm.Charge(6);
+template <String* (*Change)(Vm&, String*)>
+Value ChangeCase(Vm& vm, const Arguments& args) {
   String* text = ThisString(vm, args);
   RequireEnglish(vm, args[0]);
-  return Call(vm, GetProperty(vm, text, vm.Key(method)), text);
-}
-
-Value ToLocaleLowerCase(Vm& vm, const Arguments& args) {
-  return ChangeCase(vm, args, "toLowerCase");
-}
-
-Value ToLocaleUpperCase(Vm& vm, const Arguments& args) {
-  return ChangeCase(vm, args, "toUpperCase");
+  return Change(vm, text);
 }
 
 constexpr Method kMethods[] = {{"localeCompare", 1, &LocaleCompare},
-                               {"toLocaleLowerCase", 0, &ToLocaleLowerCase},
-                               {"toLocaleUpperCase", 0, &ToLocaleUpperCase}};
+                               {"toLocaleLowerCase", 0, &ChangeCase<ToLowerCase>},
+                               {"toLocaleUpperCase", 0, &ChangeCase<ToUpperCase>}};
 
 }  // namespace
 

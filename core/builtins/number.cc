@@ -123,9 +123,12 @@ Value ParseInt(Vm& vm, const Arguments& args) {
 }
 
 constexpr Method kMethods[] = {
-    {"toExponential", 1, &ToExponential},   {"toFixed", 1, &ToFixed},
-    {"toLocaleString", 0, &ToLocaleString}, {"toPrecision", 1, &ToPrecision},
-    {"toString", 1, &ToText},               {"valueOf", 0, &ValueOf},
+    {"toExponential", 1, &ToExponential},
+    {"toFixed", 1, &ToFixed},
+    {"toLocaleString", 0, &ToLocaleString},
+    {"toPrecision", 1, &ToPrecision},
+    {"toString", 1, &ToText},
+    {"valueOf", 0, &ValueOf},
 };
 
 constexpr Method kStatics[] = {

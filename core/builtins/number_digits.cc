@@ -28,7 +28,8 @@ void AppendWhole(double whole, int radix, std::string& out) {
   size_t zeros = 0;
   for (; whole / radix >= 0x1p53; whole /= radix) ++zeros;
   char digits[64];
-  out.append(digits, std::to_chars(digits, std::end(digits), static_cast<uint64_t>(whole), radix).ptr);
+  out.append(digits,
+             std::to_chars(digits, std::end(digits), static_cast<uint64_t>(whole), radix).ptr);
   out.append(zeros, '0');
 }
 

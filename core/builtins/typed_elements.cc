@@ -44,9 +44,9 @@ auto VisitElements(const TypedArray* array, Visitor visit) {
 }
 
 template <typename Element>
-using BitsOf = std::make_unsigned_t<std::conditional_t<
-    std::is_integral_v<Element>, Element,
-    std::conditional_t<sizeof(Element) == sizeof(int32_t), int32_t, int64_t>>>;
+using BitsOf = std::make_unsigned_t<
+    std::conditional_t<std::is_integral_v<Element>, Element,
+                       std::conditional_t<sizeof(Element) == sizeof(int32_t), int32_t, int64_t>>>;
 
 // An unsigned integer that is in the same order as the element.
 template <typename Element>
@@ -137,7 +137,8 @@ void FillElements(Vm& vm, TypedArray* array, size_t begin, size_t end, Value con
 void ReverseElements(Vm& vm, TypedArray* array) {
   VisitElements(array, [&vm](auto elements) {
     const size_t size = elements.size();
-    ForEachIndex(vm, 0, size / 2, [=](size_t i) { std::swap(elements[i], elements[size - 1 - i]); });
+    ForEachIndex(vm, 0, size / 2,
+                 [=](size_t i) { std::swap(elements[i], elements[size - 1 - i]); });
   });
 }
 
