@@ -10,10 +10,15 @@ file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sandglas
 list(TRANSFORM protos REPLACE "\\.proto$" ".pb.cc" OUTPUT_VARIABLE message_sources)
 list(TRANSFORM protos REPLACE "\\.proto$" ".pb.h" OUTPUT_VARIABLE message_headers)
 set(service sandglass/v1/executor)
+# Going by way of a descriptor set puts each field's JSON name into what reflection serves. Without
+# it, grpcurl writes result_json where the JSON mapping says resultJson.
+set(descriptors ${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb)
 
 add_custom_command(
   OUTPUT ${message_sources} ${message_headers} ${service}.grpc.pb.cc ${service}.grpc.pb.h
-  COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR} ${protos}
+  COMMAND protobuf::protoc --descriptor_set_out=${descriptors} ${protos}
+  COMMAND protobuf::protoc --descriptor_set_in=${descriptors}
+          --cpp_out=${CMAKE_CURRENT_BINARY_DIR} ${protos}
   COMMAND protobuf::protoc --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
           --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} ${service}.proto
   DEPENDS ${protos}

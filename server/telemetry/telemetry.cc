@@ -7,6 +7,7 @@
 #include <prometheus/registry.h>
 
 #include <exception>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -141,16 +142,23 @@ class PrometheusEndpoint final : public MetricsEndpoint {
   PrometheusEndpoint(const std::string& address,
                      const std::shared_ptr<prometheus::Collectable>& registry,
                      std::shared_ptr<prometheus::Collectable> readings)
-      : readings_(std::move(readings)), exposer_(address) {
-    exposer_.RegisterCollectable(registry);
-    exposer_.RegisterCollectable(readings_);
+      : readings_(std::move(readings)), exposer_(std::make_unique<prometheus::Exposer>(address)) {
+    exposer_->RegisterCollectable(registry);
+    exposer_->RegisterCollectable(readings_);
   }
 
-  int port() const override { return exposer_.GetListeningPorts().front(); }
+  ~PrometheusEndpoint() override {
+    exposer_->RemoveCollectable(readings_);  // Waits for a scrape that is reading the service.
+    // Its HTTP server takes two seconds to notice that it should stop, which must not delay an
+    // exit.
+    std::thread([exposer = std::move(exposer_)]() mutable { exposer.reset(); }).detach();
+  }
+
+  int port() const override { return exposer_->GetListeningPorts().front(); }
 
  private:
   const std::shared_ptr<prometheus::Collectable> readings_;  // The exposer does not own it.
-  prometheus::Exposer exposer_;
+  std::unique_ptr<prometheus::Exposer> exposer_;
 };
 
 }  // namespace
