@@ -15,6 +15,8 @@ class RegExpProgram : public Object {
   static RegExpProgram* For(Vm& vm, String* source, regexp::Flags flags);
 
   regexp::Pattern pattern() const { return regexp::Pattern(code->data<uint32_t>()); }
+  // The source as it would stand between the slashes of a literal.
+  String* EscapedSource(Vm& vm) const;
   void Trace(Tracer& tracer) const;
 
   String* source;  // As it was given: not escaped.
@@ -32,7 +34,8 @@ class RegExpObject : public Object {
 
   // What a literal evaluates to. Throws as RegExpProgram::For does.
   static RegExpObject* New(Vm& vm, String* source, regexp::Flags flags);
-  static RegExpObject* New(Vm& vm, RegExpProgram* program);
+  // A null shape means the usual one.
+  static RegExpObject* New(Vm& vm, RegExpProgram* program, Shape* shape = nullptr);
 
   // The text of /source/flags. Runs no script.
   String* ToLiteral(Vm& vm) const;
@@ -43,5 +46,8 @@ class RegExpObject : public Object {
 
 // Throws a SyntaxError for bad flags, and Abort for `v`.
 regexp::Flags ParseRegExpFlags(Vm& vm, String* letters);
+String* FormatRegExpFlags(Vm& vm, regexp::Flags flags);
+// /source/letters
+String* FormatRegExp(Vm& vm, String* source, String* letters);
 
 }  // namespace sandglass
