@@ -43,6 +43,16 @@ namespace sandglass {
   V(StructuredClone) \
   V(Console) \
   /* Text. */ \
+  V(String) \
+  V(StringPatterns) \
+  V(StringNormalize) \
+  V(RegExp) \
+  V(RegExpIterator) \
+  V(Uri) \
+  V(Base64) \
+  V(TextCodec) \
+  V(Url) \
+  V(UrlSearchParams) \
   /* The event loop. */ \
   V(Timers) \
   /* What is left out. */ \

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/vm/number_text.h"
@@ -43,6 +44,12 @@ void PercentEncode(uint8_t byte, const AsciiSet& kept, Emit emit) {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   if (kept.Has(byte)) return emit(static_cast<char>(byte));
   for (const char unit : {'%', kDigits[byte >> 4], kDigits[byte & 15]}) emit(unit);
+}
+
+inline std::string PercentEncoded(std::string_view text, const AsciiSet& kept) {
+  std::string encoded;
+  for (const char byte : text) PercentEncode(byte, kept, [&](char unit) { encoded += unit; });
+  return encoded;
 }
 
 // The byte that the escape at `index` stands for, if there is one.

@@ -8,13 +8,6 @@
 #include "core/vm/number_text.h"
 
 namespace sandglass {
-namespace {
-
-size_t FindUnit(Vm& vm, StringView text, size_t start, char16_t wanted) {
-  return FindUnitIf(vm, text, start, [wanted](char16_t unit) { return unit == wanted; });
-}
-
-}  // namespace
 
 Replacer::Replacer(Vm& vm, String* subject, Value replacement)
     : vm_(vm), subject_(subject), text_(subject->View(vm)), result_(vm) {

@@ -39,6 +39,10 @@ size_t FindUnitIf(Vm& vm, StringView text, size_t begin, Test test) {
   });
 }
 
+inline size_t FindUnit(Vm& vm, StringView text, size_t start, char16_t wanted) {
+  return FindUnitIf(vm, text, start, [wanted](char16_t unit) { return unit == wanted; });
+}
+
 // Calls `visit` with each unit.
 template <typename Visitor>
 void ForEachUnit(Vm& vm, StringView text, Visitor visit) {

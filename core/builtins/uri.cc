@@ -57,7 +57,7 @@ String* Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
   StringBuilder decoded(vm);
   size_t copied = 0;
   for (size_t index = 0;;) {
-    const size_t escape = FindUnitIf(vm, units, index, [](char16_t unit) { return unit == '%'; });
+    const size_t escape = FindUnit(vm, units, index, '%');
     if (escape == units.length()) break;
     vm.Charge(3);
     index = escape;
