@@ -108,8 +108,8 @@ Value GetFlags(Vm& vm, const Arguments& args) {
 
 // Reading one of these as undefined would give a wrong answer in silence.
 constexpr std::string_view kLegacyStatics[] = {
-    "$1", "$2", "$3", "$4",    "$5",        "$6",        "$7",          "$8",          "$9", "$_",
-    "$&", "$+", "$`", "$'",    "input",     "lastMatch", "lastParen",   "leftContext", "rightContext"};
+    "$1", "$2", "$3", "$4", "$5",    "$6",        "$7",        "$8",          "$9",          "$_",
+    "$&", "$+", "$`", "$'", "input", "lastMatch", "lastParen", "leftContext", "rightContext"};
 
 Value RefuseLegacyStatic(Vm& /*vm*/, const Arguments& /*args*/) {
   RefuseUnsupported("RegExp.$1 and its like", "keep the result of exec or match, and read that");

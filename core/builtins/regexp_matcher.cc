@@ -71,8 +71,8 @@ Array* RegExpMatcher::Indices() const {
   Array* indices = Array::New(vm_, group_count());
   for (uint32_t group = 0; group < group_count(); ++group) {
     const int32_t* bounds = &captures_[2 * size_t{group}];
-    indices->Push(vm_, Matched(group) ? NewPair(vm_, Value::Int(bounds[0]), Value::Int(bounds[1]))
-                                      : Value());
+    indices->Push(
+        vm_, Matched(group) ? NewPair(vm_, Value::Int(bounds[0]), Value::Int(bounds[1])) : Value());
   }
   indices->Add(vm_, vm_.names().groups, NameGroups(indices->elements()));
   return indices;

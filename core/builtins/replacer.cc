@@ -39,7 +39,8 @@ void Replacer::Replace(size_t position, ValueList& captures, Value groups) {
   if (in_order) CopySubjectUpTo(position);
   const size_t kept = result_.length();
   if (function_.IsUndefined()) {
-    AppendExpansion(position, captures.values(), groups.IsUndefined() ? groups : ToObject(vm_, groups));
+    AppendExpansion(position, captures.values(),
+                    groups.IsUndefined() ? groups : ToObject(vm_, groups));
   } else {
     captures.Push(Value::Int(static_cast<int32_t>(position)));
     captures.Push(subject_);

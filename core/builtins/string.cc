@@ -8,6 +8,7 @@
 #include "core/builtins/installers.h"
 #include "core/builtins/string_case.h"
 #include "core/builtins/string_methods.h"
+#include "core/builtins/symbol.h"
 #include "core/builtins/text_units.h"
 #include "core/vm/number_text.h"
 #include "core/vm/string_builder.h"
@@ -21,7 +22,7 @@ enum Side { kStart = 1, kEnd = 2 };
 
 Value Constructor(Vm& vm, const Arguments& args) {
   if (args[0].IsSymbol() && args.new_target.IsUndefined()) {
-    return DescribeSymbol(vm, args[0].AsSymbol());
+    return SymbolText(vm, args[0].AsSymbol());
   }
   String* text = args.size() == 0 ? vm.empty_string() : ToString(vm, args[0]);
   return WrapIfConstructing(vm, args, Intrinsic::kString, text);
@@ -69,7 +70,8 @@ Value ValueOf(Vm& vm, const Arguments& args) {
 // Converted to a position, which need not be within the string.
 int64_t ToPosition(Vm& vm, Value value) {
   if (value.IsInt()) return value.AsInt();
-  return static_cast<int64_t>(std::clamp<double>(ToIntegerOrInfinity(vm, value), INT32_MIN, INT32_MAX));
+  return static_cast<int64_t>(
+      std::clamp<double>(ToIntegerOrInfinity(vm, value), INT32_MIN, INT32_MAX));
 }
 
 bool Holds(const String* text, int64_t position) {

@@ -1,4 +1,6 @@
 #include "core/builtins/collection.h"
+#include "core/builtins/symbol.h"
+
 #include "core/builtins/installers.h"
 #include "core/builtins/receiver.h"
 #include "core/vm/conversions.h"
@@ -43,12 +45,7 @@ Value Description(Vm& vm, const Arguments& args) {
 }
 
 Value ToText(Vm& vm, const Arguments& args) {
-  const Value description = Description(vm, args);
-  StringBuilder text(vm);
-  text.AppendLatin1("Symbol(");
-  if (description.IsString()) text.Append(description.AsString());
-  text.AppendUnit(')');
-  return text.Finish();
+  return SymbolText(vm, ValueOf(vm, args).AsSymbol());
 }
 
 constexpr Method kMethods[] = {
@@ -60,6 +57,14 @@ constexpr Getter kGetters[] = {{"description", &Description}};
 constexpr Method kStatics[] = {{"for", 1, &For}, {"keyFor", 1, &KeyFor}};
 
 }  // namespace
+
+String* SymbolText(Vm& vm, const Symbol* symbol) {
+  StringBuilder text(vm);
+  text.AppendLatin1("Symbol(");
+  if (symbol->description != nullptr) text.Append(symbol->description);
+  text.AppendUnit(')');
+  return text.Finish();
+}
 
 void InstallSymbol(RealmBuilder& realm) {
   realm.DefineClass({.id = Intrinsic::kSymbol,

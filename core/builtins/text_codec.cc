@@ -96,7 +96,8 @@ Value NewDecoder(Vm& vm, const Arguments& args) {
   if (!args[0].IsUndefined()) {
     String* label = ToLowerCase(vm, ToString(vm, args[0]));
     const StringView trimmed = TrimWhiteSpace(label->View(vm));
-    if (std::ranges::none_of(kLabels, [&](auto known) { return StringView::Latin1(known) == trimmed; })) {
+    if (std::ranges::none_of(kLabels,
+                             [&](auto known) { return StringView::Latin1(known) == trimmed; })) {
       RefuseUnsupported("TextDecoder for " + Describe(vm, label), "only \"utf-8\" is");
     }
   }

@@ -29,7 +29,8 @@ constexpr size_t IndexOf(Part part) {
 
 void CheckSize(size_t bytes) {
   if (bytes <= kMaxUrlBytes) return;
-  throw Abort{ErrorCode::kLimit, "A URL may have at most " + std::to_string(kMaxUrlBytes) + " bytes"};
+  throw Abort{ErrorCode::kLimit,
+              "A URL may have at most " + std::to_string(kMaxUrlBytes) + " bytes"};
 }
 
 // Pays for parsing the result.

@@ -23,7 +23,8 @@ constexpr AsciiSet kAllowedInDomain = kPrintable.Without(" #%/:<>?@[\\]^|");
 
 std::optional<std::string> ParseIpv6(const std::string& text) {
   std::array<uint16_t, 8> pieces;
-  if (text.find('\0') != std::string::npos || inet_pton(AF_INET6, text.c_str(), pieces.data()) != 1) {
+  if (text.find('\0') != std::string::npos ||
+      inet_pton(AF_INET6, text.c_str(), pieces.data()) != 1) {
     return std::nullopt;
   }
   // The first longest run of two zeros or more is left out.

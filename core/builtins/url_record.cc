@@ -140,7 +140,8 @@ bool AssignAuthorityAndPath(UrlRecord& url, std::string_view text) {
   const bool is_blank = authority.empty();
   if (const size_t at = authority.rfind('@'); at != kNone) {
     std::string_view credentials = TakeFront(authority, at + 1).substr(0, at);
-    url.username = PercentEncoded(TakeFront(credentials, credentials.find(':')), kKeptInCredentials);
+    url.username =
+        PercentEncoded(TakeFront(credentials, credentials.find(':')), kKeptInCredentials);
     TakeFront(credentials, 1);
     url.password = PercentEncoded(credentials, kKeptInCredentials);
   }
@@ -198,7 +199,8 @@ void SetHostAndPort(UrlRecord& url, std::string_view text, bool port_allowed) {
   const std::string_view host = TakeHost(rest);
   const bool needs_host =
       !rest.empty() || !url.username.empty() || !url.password.empty() || !url.port.empty();
-  if (HasOpaquePath(url) || (!rest.empty() && !port_allowed) || (host.empty() && needs_host)) return;
+  if (HasOpaquePath(url) || (!rest.empty() && !port_allowed) || (host.empty() && needs_host))
+    return;
   if (AssignHost(url, host) && rest.size() > 1) url.SetPort(rest.substr(1));
 }
 
@@ -242,7 +244,8 @@ std::string UrlRecord::HostAndPort() const {
 
 std::string UrlRecord::Origin() const {
   if (IsSpecial(*this)) return protocol + "//" + HostAndPort();
-  const std::optional<UrlRecord> inner = protocol == "blob:" ? Parse(pathname, nullptr) : std::nullopt;
+  const std::optional<UrlRecord> inner =
+      protocol == "blob:" ? Parse(pathname, nullptr) : std::nullopt;
   return inner && (inner->protocol == "http:" || inner->protocol == "https:") ? inner->Origin()
                                                                               : "null";
 }

@@ -96,8 +96,8 @@ class Selection {
   Selection(Vm& vm, const Arguments& args, Takes takes)
       : vm_(vm), params_(ThisAs<UrlSearchParams>(vm, args.this_value)) {
     if (args.size() < (takes == kNameAndValue ? 2 : 1)) {
-      ThrowTypeError(vm, takes == kNameAndValue ? "A name and a value must be given"
-                                                : "A name must be given");
+      ThrowTypeError(
+          vm, takes == kNameAndValue ? "A name and a value must be given" : "A name must be given");
     }
     name_ = ToText(vm, args[0]);
     if (takes == kNameAndValue || (takes == kNameAndOptionalValue && !args[1].IsUndefined())) {
@@ -282,7 +282,8 @@ void UrlSearchParams::Parse(Vm& vm, String* query) {
     if (field.empty()) continue;
     const size_t equals = FindUnit(vm, field, 0, '=');
     String* name = DecodeFormText(vm, field.Slice(0, equals));
-    const StringView value = field.Slice(std::min<size_t>(equals + 1, field.length()), field.length());
+    const StringView value =
+        field.Slice(std::min<size_t>(equals + 1, field.length()), field.length());
     AddPair(vm, this, name, DecodeFormText(vm, value));
   }
 }
