@@ -6,7 +6,7 @@
 #include <cassert>
 #include <cstdint>
 
-#include "core/sandscript/arena.h"
+#include "core/sandscript/list.h"
 #include "core/sandscript/names.h"
 #include "core/sandscript/token.h"
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr char32_t kZeroWidthNonJoiner = 0x200C;
 constexpr char32_t kZeroWidthJoiner = 0x200D;
-constexpr char32_t kByteOrderMark = 0xFEFF;
+constexpr char32_t kZeroWidthNoBreakSpace = 0xFEFF;
 constexpr size_t kSurrogateBytes = 3;
 
 }  // namespace
@@ -25,7 +25,7 @@ bool IsNamePart(char32_t code_point) {
 }
 
 bool IsUnicodeSpace(char32_t code_point) {
-  return code_point == kByteOrderMark ||
+  return code_point == kZeroWidthNoBreakSpace ||
          u_charType(static_cast<UChar32>(code_point)) == U_SPACE_SEPARATOR;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/source_text.h"
+#include "core/base/utf8.h"
 #include "core/builtins/shared_realm.h"
 #include "core/sandscript/code_generator.h"
 #include "core/sandscript/parser.h"
@@ -16,6 +17,7 @@ namespace sandglass::sandscript {
 namespace {
 
 constexpr size_t kMaxSourceBytes = size_t{1} << 30;
+constexpr size_t kTypicalArenaBytes = size_t{48} * 1024;
 constexpr size_t kTypicalOperandCount = 32;
 
 // Whether reading `code` as TypeScript gets past `error`.
@@ -23,7 +25,7 @@ bool IsDueToTypeScript(SourceCode code, const CompileError& error) {
   if (code.typescript || error.code != ErrorCode::kSyntax) return false;
   code.typescript = true;
   try {
-    Arena arena;
+    Arena arena(kTypicalArenaBytes);
     NameTable names(arena);
     Parser(code, arena, names).ParseProgram(/*call_bare_function=*/true);
     return true;
@@ -88,7 +90,7 @@ Result<CompiledScript> Compile(std::string_view source, const CompileOptions& op
   try {
     SourceCode code = FindCode(source);
     code.typescript |= options.typescript;
-    Arena arena;
+    Arena arena(kTypicalArenaBytes);
     NameTable names(arena);
     Function& program = Parse(code, options, arena, names);
     CompiledScript script;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/sandscript/arena.h"
+#include "core/base/arena.h"
 #include "core/sandscript/names.h"
 #include "core/sandscript/source_code.h"
 #include "core/sandscript/token.h"

@@ -87,7 +87,6 @@ inline Name*& NameTable::SlotFor(std::string_view text, uint32_t hash) {
 
 void NameTable::Resize(size_t slot_count) {
   const std::span<Name*> old_slots = std::exchange(slots_, arena_.NewArray<Name*>(slot_count));
-  std::fill(slots_.begin(), slots_.end(), nullptr);
   for (Name* name : old_slots) {
     if (name != nullptr) SlotFor(name->text, name->hash) = name;
   }

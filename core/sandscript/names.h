@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/sandscript/arena.h"
+#include "core/base/arena.h"
 #include "core/sandscript/token.h"
 
 namespace sandglass {

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/sandscript/arena.h"
+#include "core/base/arena.h"
 #include "core/sandscript/ast.h"
 #include "core/sandscript/compile_error.h"
 #include "core/sandscript/lexer.h"

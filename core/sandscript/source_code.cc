@@ -1,17 +1,16 @@
 #include "core/sandscript/source_code.h"
 
 #include <absl/strings/match.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <string>
 
+#include "core/base/source_text.h"
 #include "core/sandscript/compile_error.h"
 
 namespace sandglass::sandscript {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kBlank = " \t\r\n";
 constexpr size_t kNotFound = std::string_view::npos;
 
@@ -55,19 +54,8 @@ SourceCode ReadFence(std::string_view source, size_t opening) {
 
 }  // namespace
 
-size_t ValidUtf8Length(std::string_view source) {
-  const auto size = static_cast<int32_t>(source.size());
-  for (int32_t next = 0; next < size;) {
-    const int32_t offset = next;
-    UChar32 code_point = 0;
-    U8_NEXT(source.data(), next, size, code_point);
-    if (code_point < 0) return offset;
-  }
-  return source.size();
-}
-
 SourceCode FindCode(std::string_view source) {
-  const size_t start = source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const size_t start = source.size() - WithoutByteOrderMark(source).size();
   const size_t first = source.find_first_not_of(kBlank, start);
   if (first != kNotFound && source.substr(first).starts_with("```"))
     return ReadFence(source, first);

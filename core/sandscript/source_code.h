@@ -13,9 +13,6 @@ struct SourceCode {
   bool typescript = false;
 };
 
-// How much of the start of `source` is well formed.
-size_t ValidUtf8Length(std::string_view source);
-
 // Throws CompileError if the source begins with a fence but is not just one.
 SourceCode FindCode(std::string_view source);
 
