@@ -1,0 +1,2 @@
+// fails: unsupported de-DE
+(1234.5).toLocaleString("de-DE");

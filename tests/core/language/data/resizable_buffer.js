@@ -1,0 +1,2 @@
+// fails: unsupported resizable
+new ArrayBuffer(8, { maxByteLength: 16 });
