@@ -1,0 +1,1 @@
+sandglass_test(regexp sandglass_regexp)
