@@ -38,6 +38,9 @@ struct Policy {
   // The highest degree of a Safescript function's complexity: 0 is constant, 1 linear, and so on.
   std::optional<uint32_t> max_complexity_degree;
 
+  bool AllowsEverything() const {
+    return !allowed_hosts && !allowed_tools && secrets.empty() && forbidden_flows.empty() && !max_complexity_degree;
+  }
   bool AllowsHost(std::string_view host) const;
   bool AllowsTool(std::string_view name) const;
   // The first rule that forbids the flow between two labels, or null.

@@ -11,7 +11,7 @@
 namespace sandglass {
 
 // The views last until OnCall returns.
-struct Call {
+struct HostCall {
   uint64_t id = 0;  // From 1, in the order that the program made them. A resume keeps them.
   std::string_view name;
   std::string_view args_json;  // An array.
@@ -28,7 +28,7 @@ class Embedder {
 
   // Milliseconds since the Unix epoch. Asked only of programs that use the time or timers.
   virtual int64_t NowMs() = 0;
-  virtual void OnCall(const Call& call) = 0;
+  virtual void OnCall(const HostCall& call) = 0;
   virtual void OnLog(LogLevel level, std::string_view text) = 0;
   // Comes before any call, log line or result that depends on the entry.
   virtual void OnJournal(const JournalEntry& /*entry*/) {}

@@ -18,8 +18,9 @@ enum class JournalKind : uint8_t {
   kTimer = 5,  // Timer `subject` ran.
   kLog = 6,    // A line was logged. A replay does not log it again.
 
-  // A session's commands. `subject` and `value` tell where the session stood: the statements that
-  // it had reached, and 1 if the last of them had begun.
+  // A session's commands. `subject` and `value` tell where the session stood: the number of
+  // statements that it had reached; and 0 if it stood before the last of them, or else 1 more than
+  // the number of its clock readings.
   kParse = 7,            // text: the chunk's source.
   kStop = 8,             // The session stopped running.
   kReset = 9,            // Session::Reset.

@@ -21,6 +21,8 @@
 
 namespace sandglass {
 
+class SessionEngine;
+
 enum class SessionStatus : uint8_t {
   kDone,     // Every chunk has run.
   kRunning,  // There is more to run: see Pause.
@@ -174,7 +176,7 @@ class Session {
   // begin a statement of top-level code. Returns why not.
   std::optional<Failure> SetInstruction(uint32_t index);
   // Replaces the breakpoints. Run stops before each statement that begins on such a line.
-  void SetBreakpoints(std::vector<Breakpoint> breakpoints);
+  void SetBreakpoints(const std::vector<Breakpoint>& breakpoints);
 
   // Commands are journalled by the next Run. This journals them now, and where the session stands.
   void FlushJournal(Embedder& embedder);
@@ -187,8 +189,7 @@ class Session {
   std::vector<CallRecord> CallsMade() const;
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<SessionEngine> engine_;
 };
 
 }  // namespace sandglass

@@ -150,7 +150,7 @@ void ExecutionJob::Wait() {
   }
 }
 
-void ExecutionJob::OnCall(const Call& call) {
+void ExecutionJob::OnCall(const HostCall& call) {
   using Taken = OutgoingRequests::Taken;
   const Taken taken = requests_ ? requests_->Offer(call) : Taken::kNo;
   open_calls_.push_back({call.id, slice().start, call.blocking, taken != Taken::kNo});

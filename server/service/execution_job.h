@@ -38,7 +38,7 @@ class ExecutionJob final : public Job {
   Usage usage() const override { return execution_ ? execution_->usage() : Usage(); }
   std::vector<CallRecord> CallsMade() const override;
   bool HoldsStack() const override;
-  void OnCall(const Call& call) override;
+  void OnCall(const HostCall& call) override;
 
   std::optional<Lane> Prepare();
   bool Deliver(Reply reply, bool from_server);

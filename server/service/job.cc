@@ -255,7 +255,7 @@ int64_t Job::NowMs() {
   return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
 }
 
-void Job::OnCall(const Call& call) {
+void Job::OnCall(const HostCall& call) {
   CountCall(call.name);
   Write(call, frames().Add().mutable_call());
 }

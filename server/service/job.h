@@ -95,7 +95,7 @@ class Job : public Actor, protected Embedder {
   const RunQuotas& quotas() const { return quotas_; }
 
   int64_t NowMs() override;
-  void OnCall(const Call& call) override;
+  void OnCall(const HostCall& call) override;
   void OnLog(LogLevel level, std::string_view text) override;
   void OnJournal(const JournalEntry& entry) override;
 

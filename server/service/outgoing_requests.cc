@@ -15,7 +15,7 @@ OutgoingRequests::~OutgoingRequests() {
   for (const auto& [call_id, cancel] : under_way_) cancel();
 }
 
-OutgoingRequests::Taken OutgoingRequests::Offer(const Call& call) {
+OutgoingRequests::Taken OutgoingRequests::Offer(const HostCall& call) {
   if (call.name != "httpRequest") return Taken::kNo;
   Result<egress::HttpRequest> request = egress::RequestOfCall(call.args_json);
   const auto matches = [&](const std::string& pattern) {

@@ -30,7 +30,7 @@ class OutgoingRequests {
   ~OutgoingRequests();
 
   // Takes the call if the tenant's settings let the server send it, and holds it until Send.
-  Taken Offer(const Call& call);
+  Taken Offer(const HostCall& call);
   bool has_held() const { return !held_.empty(); }
   void Send();
 

@@ -23,7 +23,8 @@ void Write(const SourceLocation& location, v1::SourceLocation* out) {
 }
 
 void Write(const FfiRequest& request, v1::Call* out) {
-  server::Write(Call{.id = request.id, .name = request.name, .args_json = request.args_json}, out);
+  server::Write(HostCall{.id = request.id, .name = request.name, .args_json = request.args_json},
+                out);
 }
 
 void Write(const std::vector<Variable>& variables, RepeatedPtrField<v1::Variable>* out) {
@@ -127,7 +128,7 @@ void Write(const CallRecord& record, v1::CallRecord* out) {
   out->set_reply_preview(record.reply);
 }
 
-void Write(const Call& call, v1::Call* out) {
+void Write(const HostCall& call, v1::Call* out) {
   out->set_call_id(call.id);
   out->set_name(call.name.data(), call.name.size());
   out->set_args_json(call.args_json.data(), call.args_json.size());

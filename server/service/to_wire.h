@@ -15,7 +15,7 @@ void Write(const Failure& failure, v1::Failure* out);
 void Write(const Refusal& refusal, v1::Failure* out);
 void Write(const Usage& usage, v1::Usage* out);
 void Write(const CallRecord& record, v1::CallRecord* out);
-void Write(const Call& call, v1::Call* out);
+void Write(const HostCall& call, v1::Call* out);
 void Write(const Reply& reply, v1::Reply* out);
 void Write(const JournalEntry& entry, v1::JournalEntry* out);
 void Write(LogLevel level, std::string_view text, v1::Log* out);

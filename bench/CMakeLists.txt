@@ -1,0 +1,4 @@
+find_package(benchmark REQUIRED)
+
+add_executable(request_bench request_bench.cc)
+target_link_libraries(request_bench PRIVATE sandglass_core_test_support benchmark::benchmark_main)

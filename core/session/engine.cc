@@ -1,0 +1,265 @@
+// The engine's life on and off its fiber, and how it fails.
+
+#include "core/session/engine.h"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "core/base/json_text.h"
+#include "core/base/source_text.h"
+#include "core/builtins/json_parser.h"
+#include "core/session/failure_report.h"
+#include "core/vm/promise.h"
+
+namespace sandglass {
+namespace {
+
+std::vector<JournalEntry> TakeEarlierJournal(RunOptions& options) {
+  return options.replay ? std::move(options.replay->journal) : std::vector<JournalEntry>();
+}
+
+}  // namespace
+
+Engine::Engine(RunOptions options, Kind kind)
+    : options_(std::move(options)),
+      kind_(kind),
+      journal_(options_.journal, TakeEarlierJournal(options_)),
+      calls_(options_, journal_, /*keep_arguments=*/kind == Kind::kSession),
+      time_(journal_),
+      bindings_(options_.host_functions),
+      // Safescript's flows are known exactly, and were checked before it started.
+      flows_(kind == Kind::kSafescript ? FlowGuard() : FlowGuard(options_.policies)),
+      secrets_(options_.policies, options_.args_json),
+      machine_(*this, options_) {
+  BeginJournal();
+}
+
+void Engine::BeginJournal() {
+  if (options_.replay &&
+      !calls_.AddRecordedReplies(std::move(options_.replay->replies), journal_.CountCalls())) {
+    interruption_ = {ErrorCode::kSnapshot,
+                     "The snapshot holds a reply to a call that is not in its journal."};
+  } else if (!journal_.replaying()) {
+    journal_.Write({.kind = JournalKind::kSeed, .value = options_.random_seed});
+  } else if (journal_.next().kind == JournalKind::kSeed) {
+    options_.random_seed = journal_.next().value;
+    journal_.Advance();
+  } else {
+    interruption_ = {ErrorCode::kSnapshot, "The snapshot's journal does not start with a seed."};
+  }
+}
+
+bool Engine::RunSlice(Pools& pools, Embedder& embedder, uint64_t fuel) {
+  if (!machine_.has_vm()) machine_.CreateVm();
+  embedder_ = &embedder;
+  journal_.set_embedder(&embedder);
+  if (!interruption_) calls_.Send(embedder);
+  machine_.GrantFuel(fuel);
+  const bool ran = machine_.Run(&pools, &Task, this);
+  embedder_ = nullptr;
+  journal_.set_embedder(nullptr);
+  return ran;
+}
+
+void Engine::Task(void* engine) {
+  static_cast<Engine*>(engine)->RunTask();
+}
+
+void Engine::RunTask() {
+  std::optional<Abort> abort;
+  try {
+    if (interruption_) throw *interruption_;
+    const Completion completion = Attempt(vm(), [this] {
+      Main();
+      return Value();
+    });
+    if (completion.threw) FailWithThrown(completion.value);
+  } catch (Abort& thrown) {
+    abort = std::move(thrown);
+  } catch (const std::bad_alloc&) {
+    abort = {ErrorCode::kMemory, "The machine is out of memory."};
+  } catch (const ScriptException&) {
+    abort = {ErrorCode::kRuntime, "The program threw a value that could not be described."};
+  } catch (const std::exception& fault) {
+    abort = {ErrorCode::kInternal, fault.what()};
+  }
+  blocking_call_ = 0;
+  if (abort) Fail(abort->code, std::move(abort->message), CaptureTrace(vm()));
+}
+
+void Engine::Suspend() {
+  machine_.Suspend();
+  while (errand_) {
+    (*errand_)();
+    machine_.Suspend();
+  }
+  if (interruption_) throw *interruption_;
+}
+
+void Engine::Refuel() {
+  if (errand_) throw Abort{ErrorCode::kLimit, "The value is too large to inspect."};
+  while (vm().fuel() < 0) {
+    if (machine_.fuel_used() > options_.quotas.fuel) {
+      throw Abort{ErrorCode::kFuel, "The program used all of its " +
+                                        std::to_string(options_.quotas.fuel) +
+                                        " units of fuel. Look for an endless loop, or do less."};
+    }
+    Suspend();
+  }
+}
+
+void Engine::RunErrand(const std::function<void()>& errand) {
+  const std::function<void()> guarded = [&] {
+    try {
+      errand();
+    } catch (const Abort&) {
+      // It ran out of fuel or memory, and its caller makes do with what it has.
+    } catch (const ScriptException&) {
+      // The same for stack.
+    }
+  };
+  errand_ = &guarded;
+  machine_.LendFuel();
+  machine_.Run(
+      nullptr, [](void* engine) { (*static_cast<Engine*>(engine)->errand_)(); }, this);
+  machine_.EndLoan();
+  errand_ = nullptr;
+}
+
+void Engine::Interrupt(Pools* pools, Abort reason) {
+  if (!machine_.suspended()) return Fail(reason.code, std::move(reason.message), {});
+  std::optional<Abort> earlier = std::exchange(interruption_, std::move(reason));
+  machine_.Run(pools, &Task, this);
+  interruption_ = std::move(earlier);
+}
+
+void Engine::Release(Pools* pools) {
+  if (machine_.suspended()) {
+    Interrupt(pools, {ErrorCode::kCancelled, ""});
+    failure_.reset();
+  }
+  body_ = nullptr;
+  calls_.queue().Clear();
+  time_.Reset();
+  bindings_.Clear();
+  counted_bytes_ = 0;
+  machine_.DestroyVm(pools);
+}
+
+Value Engine::ParseArguments() {
+  const std::string& json = options_.args_json;
+  if (json.empty()) return Object::New(vm());
+  if (json.size() > options_.quotas.reply_bytes) {
+    throw Abort{ErrorCode::kLimit, "The arguments are longer than " +
+                                       std::to_string(options_.quotas.reply_bytes) + " bytes."};
+  }
+  const Completion parsed = Attempt(vm(), [&] { return ParseHostJson(vm(), json); });
+  if (parsed.threw) {
+    throw Abort{ErrorCode::kArgument,
+                "The arguments are not JSON: " + DescribeThrown(vm(), parsed.value).message};
+  }
+  if (!flows_.empty() && parsed.value.IsObject()) {
+    const Result<JsonMembers> members = JsonMembers::Of(WithoutByteOrderMark(json));
+    if (!members.ok()) return parsed.value;
+    for (const auto& [name, value] : *members) {
+      vm().Charge(flows_.rule_count());
+      flows_.NoteSource("param:", name);
+    }
+  }
+  return parsed.value;
+}
+
+void Engine::CountOutsideMemory() {
+  const size_t bytes =
+      calls_.bytes() + time_.timers().bytes() + unfinished_argument_bytes_ + other_bytes_;
+  if (bytes > counted_bytes_) {
+    vm().heap().Reserve(bytes - counted_bytes_);
+  } else {
+    vm().heap().Release(counted_bytes_ - bytes);
+  }
+  counted_bytes_ = bytes;
+}
+
+void Engine::TraceRoots(Tracer& tracer) {
+  tracer.Visit(body_);
+  calls_.queue().Trace(tracer);
+  time_.timers().Trace(tracer);
+  bindings_.Trace(tracer);
+}
+
+Usage Engine::usage() const {
+  Usage usage = {.calls = calls_.queue().last_id(), .log_bytes = log_bytes_};
+  machine_.ReportUsage(usage);
+  return usage;
+}
+
+std::vector<CallRecord> Engine::CallsMade() const {
+  std::vector<CallRecord> records = calls_.history().Records(options_.host_functions);
+  if (secrets_.empty()) return records;
+  for (CallRecord& record : records) {
+    if (record.args_json != "[]") record.args_json = kRedacted;
+    if (!record.reply.empty()) record.reply = kRedacted;
+  }
+  return records;
+}
+
+void Engine::Fail(ErrorCode code, std::string message, std::span<const TraceEntry> trace) {
+  failure_ = {code, std::move(message)};
+  LocateFailure(trace, *failure_);
+  if (secrets_.empty()) return;
+  failure_->message = secrets_.Redact(failure_->message);
+  failure_->source_line = secrets_.Redact(failure_->source_line);
+}
+
+void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
+  const std::vector<TraceEntry> trace = TraceOf(vm(), thrown);
+  auto [name, message] = DescribeThrown(vm(), thrown);
+  if (!secrets_.empty()) {
+    // What a program computes from a secret cannot be recognized, so only fixed text is shown.
+    if (!IsLiteral(message)) message = std::string(kRedacted) + " (it may derive from a secret)";
+    if (!IsLiteral(name) && !IsBuiltInErrorName(vm(), name)) name = "Error";
+  }
+  if (kind_ != Kind::kSafescript) {
+    if (name == "TypeError") message += MissingAwaitHint();
+    message = name.empty() ? "Uncaught " + message : name + (message.empty() ? "" : ": ") + message;
+  }
+  Fail(ErrorCode::kRuntime, std::string(preamble) + message, trace);
+  // The earlier run got further than this.
+  if (kind_ != Kind::kSession && journal_.replaying()) {
+    journal_.FailAsDiverged("the program failed (" + failure_->message + ")");
+  }
+}
+
+// Using a promise in place of its value typically gives a TypeError soon after the call.
+std::string Engine::MissingAwaitHint() {
+  const CallQueue::Calls& open = calls_.queue().open();
+  if (open.empty()) return {};
+  const OpenCall& call = open.rbegin()->second;
+  if (call.blocking() || call.promise->handled()) return {};
+  return " (" + options_.host_functions[call.function].name +
+         " returns a promise, which needs `await`.)";
+}
+
+void Engine::FailAsNeverSettling() {
+  Fail(ErrorCode::kRuntime,
+       "The program waits for a promise that can never settle: no call or timer is left that could "
+       "resolve it.",
+       {});
+}
+
+void Engine::ReportRejection(Promise* promise, std::string_view preamble) {
+  FailWithThrown(promise->outcome(), preamble);
+  // A session goes on, and should hear of it only once.
+  if (kind_ != Kind::kSession) return;
+  promise->Subscribe(vm(), Reaction::New(vm(), [](Vm&, const Reaction&) {}));
+}
+
+bool Engine::FailIfRejectionUnhandled() {
+  Promise* rejected = FirstUnhandledRejection(vm());
+  if (!rejected) return false;
+  ReportRejection(rejected, kind_ == Kind::kSafescript ? "" : "Unhandled rejection: ");
+  return true;
+}
+
+}  // namespace sandglass

@@ -1,0 +1,114 @@
+#include "core/session/host_calls.h"
+
+#include <string>
+#include <utility>
+
+namespace sandglass {
+
+HostCalls::HostCalls(const RunOptions& options, JournalKeeper& journal, bool keep_arguments)
+    : options_(options),
+      journal_(journal),
+      keep_arguments_(keep_arguments),
+      queue_(options.quotas.calls_in_flight) {}
+
+bool HostCalls::AddRecordedReplies(std::vector<Reply> replies, uint64_t journalled_calls) {
+  journalled_calls_ = journalled_calls;
+  for (Reply& reply : replies) {
+    if (reply.call_id == 0 || reply.call_id > journalled_calls) return false;
+    if (AwaitsReply(reply.call_id)) Answer(std::move(reply));
+  }
+  return true;
+}
+
+uint64_t HostCalls::Make(OpenCall call) {
+  const uint64_t id = queue_.last_id() + 1;
+  const std::string& name = options_.host_functions[call.function].name;
+  if (journal_.active()) {
+    const JournalEntry entry = {JournalKind::kCall, id, DigestOfCall(name, call.args_json)};
+    call.repeated = journal_.replaying();
+    if (!call.repeated) {
+      journal_.Write(entry);
+    } else if (journal_.next() == entry) {
+      journal_.Advance();
+    } else {
+      const bool same_id = journal_.next().kind == entry.kind && journal_.next().subject == id;
+      journal_.FailAsDiverged("the program called " + name +
+                              (same_id ? ", which is not that call's name and arguments" : ""));
+    }
+  }
+  history_.AddCall(call.function, call.args_json);
+  if (call.repeated) history_.MarkSent(id);
+  queue_.Add(std::move(call));
+  if (auto early = early_replies_.extract(id)) {
+    MarkAnswered(*queue_.Find(id), std::move(early.mapped()));
+  }
+  return id;
+}
+
+void HostCalls::Send(Embedder& embedder) {
+  if (journal_.replaying()) return;
+  while (CallQueue::Entry* next = queue_.NextToSend()) {
+    auto& [id, call] = *next;
+    if (call.hold_until_ms && embedder.NowMs() < *call.hold_until_ms) return;
+    queue_.MarkSent(call);
+    history_.MarkSent(id);
+    embedder.OnCall({.id = id,
+                     .name = options_.host_functions[call.function].name,
+                     .args_json = call.args_json,
+                     .blocking = call.blocking(),
+                     .repeated = call.repeated});
+    if (!keep_arguments_) queue_.DropArguments(call);
+  }
+}
+
+std::optional<int64_t> HostCalls::held_until_ms() {
+  const CallQueue::Entry* next = queue_.NextToSend();
+  return next ? next->second.hold_until_ms : std::nullopt;
+}
+
+bool HostCalls::AwaitsReply(uint64_t id) {
+  // The host may have had a journalled call from the earlier run, and need not wait for it again.
+  if (id > queue_.last_id()) return id <= journalled_calls_ && !early_replies_.contains(id);
+  const OpenCall* call = queue_.Find(id);
+  if (!call || call->stage == OpenCall::Stage::kAnswered) return false;
+  return call->stage == OpenCall::Stage::kSent || call->repeated;
+}
+
+void HostCalls::Answer(Reply reply) {
+  const uint64_t id = reply.call_id;
+  OpenCall* call = queue_.Find(id);
+  if (!call || !call->blocking()) queue_.NoteArrival(id);
+  if (call) {
+    MarkAnswered(*call, std::move(reply));
+  } else {
+    early_replies_.emplace(id, std::move(reply));
+  }
+}
+
+void HostCalls::MarkAnswered(OpenCall& call, Reply reply) {
+  history_.AddReply(reply);
+  queue_.MarkAnswered(call, std::move(reply));
+}
+
+OpenCall HostCalls::Take(uint64_t id) {
+  const OpenCall* call = queue_.Find(id);
+  if (journal_.replaying()) {
+    const JournalEntry& entry = journal_.next();
+    if (entry.kind != JournalKind::kReply || entry.subject != id) {
+      journal_.FailAsDiverged("the program waits for call " + std::to_string(id));
+    }
+    if (!call) journal_.FailAsDiverged("that call is not open");
+    if (call->stage != OpenCall::Stage::kAnswered) {
+      journal_.FailAsDiverged("the snapshot lacks that reply");
+    }
+    if (entry.value != DigestOfReply(call->reply)) {
+      journal_.FailAsDiverged("the snapshot holds a different reply");
+    }
+    journal_.Advance();
+  } else if (journal_.active()) {
+    journal_.Write({JournalKind::kReply, id, DigestOfReply(call->reply)});
+  }
+  return queue_.Remove(id);
+}
+
+}  // namespace sandglass

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/session/session.h"
+#include "core/vm/value.h"
+
+namespace sandglass {
+
+struct Frame;
+class Vm;
+
+// Shows a paused VM's values, and runs no script. A value that takes too long to show is given
+// with its type alone.
+class Inspector {
+ public:
+  // Inside a built-in the heap may be half changed, so unless it is `settled`, nothing in it is
+  // read but the variables themselves. The VM's fuel must be on loan.
+  Inspector(Vm& vm, bool settled) : vm_(vm), settled_(settled) {}
+
+  std::optional<InspectedValue> Global(std::string_view name);
+  std::vector<Variable> Globals();
+  std::vector<Variable> Locals(Frame& frame);
+  // What the registers hold that no variable does.
+  std::vector<InspectedValue> Temporaries(Frame& frame);
+
+ private:
+  static constexpr int64_t kFuel = 1'000'000;
+
+  InspectedValue Show(Value value, int64_t max_fuel = kFuel / 20);
+  void ShowCell(Value value, InspectedValue& shown);
+  bool IsPlainData(Value value, int depth);
+
+  Vm& vm_;
+  const bool settled_;
+  int64_t fuel_left_ = kFuel;
+};
+
+}  // namespace sandglass
