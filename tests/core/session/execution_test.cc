@@ -1,0 +1,376 @@
+#include "core/session/execution.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <thread>
+
+#include "tests/core/support/test_embedder.h"
+
+namespace sandglass {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+const std::vector<HostFunction> kFunctions = {
+    {"Tools.search", true}, {"Tools.wait", false}, {"Crm.find", true}, {"Mail.send", true}};
+
+class ExecutionTest : public testing::Test {
+ protected:
+  void Start(const std::string& source, Language language = Language::kSandScript) {
+    host_ = TestEmbedder();
+    execution_.emplace(CompileForTest(source, language), options_);
+  }
+  RunState Run(uint64_t fuel = kWholeRun) { return execution_->Run(pools_, host_, fuel); }
+  void Answer(uint64_t id, std::string json) {
+    ASSERT_TRUE(execution_->Answer({.call_id = id, .text = std::move(json)}));
+  }
+  void AddPolicy(Policy policy) {
+    options_.policies.push_back(std::make_shared<Policy>(std::move(policy)));
+  }
+
+  // The result's JSON or the failure. Each call is answered with its own arguments.
+  std::string Outcome(const std::string& source, Language language = Language::kSandScript) {
+    Start(source, language);
+    const Responder echo = [](const SeenCall& call) { return Reply{.text = call.args_json}; };
+    return RunToEnd(*execution_, host_, echo) == RunState::kDone
+               ? execution_->result_json()
+               : FormatFailure(execution_->failure());
+  }
+
+  RunOptions options_ = {.host_functions = kFunctions};
+  Pools pools_;
+  TestEmbedder host_;
+  std::optional<Execution> execution_;
+};
+
+TEST_F(ExecutionTest, RunsTheBenchmarkedRequest) {
+  options_.args_json = ReadTestFile("bench/request/request.input.json");
+  options_.host_functions = {
+      {"Tools.getAccount", true}, {"Tools.getPolicy", true}, {"Tools.notify", true}};
+  options_.collect_at_every_allocation = true;
+  Start(ReadTestFile("bench/request/request.js"));
+  const std::string replies[] = {R"({"name":"Acme GmbH","plan":"business","owner":"dana"})",
+                                 R"({"hours":{"high":4,"normal":24,"low":72}})",
+                                 R"({"id":"msg_20931"})"};
+  const Responder respond = [&](const SeenCall& call) {
+    return Reply{.text = replies[call.id - 1]};
+  };
+  ASSERT_EQ(RunToEnd(*execution_, host_, respond), RunState::kDone);
+  EXPECT_THAT(ReadTestFile("bench/request/request.expected.json"),
+              testing::StartsWith(execution_->result_json()));
+  EXPECT_EQ(execution_->usage().calls, 3);
+  EXPECT_EQ(execution_->usage().memory_bytes, 0);
+}
+
+TEST_F(ExecutionTest, SlicesChangeNeitherResultNorFuelAndMayRunOnAnyThread) {
+  const std::string source =
+      "const a = Array.from({ length: 300 }, (_, i) => (i * 7919) % 301);"
+      "a.sort((x, y) => { try { if (x === y + 1) throw x; } catch {} return x - y; });"
+      "return a.join().length + a[150];";
+  const std::string whole = Outcome(source);
+  const uint64_t fuel = execution_->usage().fuel;
+  Start(source);
+  int slices = 0;
+  for (; execution_->state() == RunState::kRunnable; ++slices) {
+    std::thread([&] {
+      Pools pools;
+      execution_->Run(pools, host_, 100);
+    }).join();
+  }
+  EXPECT_GT(slices, 20);
+  EXPECT_EQ(execution_->result_json(), whole);
+  EXPECT_EQ(execution_->usage().fuel, fuel);
+}
+
+TEST_F(ExecutionTest, CallsBeyondTheCapWaitTheirTurnInOrder) {
+  options_.quotas.calls_in_flight = 2;
+  Start("const all = Promise.all([1, 2, 3].map(n => Tools.search(n))); Tools.wait(); return all;");
+  EXPECT_EQ(Run(), RunState::kWaiting);
+  EXPECT_EQ(host_.calls.size(), 2);
+  EXPECT_FALSE(execution_->Answer({.call_id = 3}));
+  Answer(2, "20");
+  EXPECT_FALSE(execution_->Answer({.call_id = 2}));
+  EXPECT_EQ(Run(), RunState::kWaiting);
+  ASSERT_EQ(host_.calls.size(), 4);
+  EXPECT_EQ(host_.calls[3].name, "Tools.wait");
+  Answer(4, "");
+  Answer(3, "30");
+  Answer(1, "10");
+  EXPECT_EQ(Run(), RunState::kDone);
+  EXPECT_EQ(execution_->result_json(), "[10,20,30]");
+  EXPECT_FALSE(execution_->Answer({.call_id = 1}));
+}
+
+TEST_F(ExecutionTest, ABadReplyFailsTheRun) {
+  options_.quotas.reply_bytes = 10;
+  const std::map<std::string, ErrorCode> replies = {{"{oops", ErrorCode::kArgument},
+                                                    {"12345678901", ErrorCode::kLimit}};
+  for (const auto& [reply, code] : replies) {
+    for (const std::string call : {"await Tools.search()", "Tools.wait()"}) {
+      Start("try { " + call + " } catch { return 'caught' }");
+      Run();
+      Answer(1, reply);
+      ASSERT_EQ(Run(), RunState::kFailed);
+      EXPECT_EQ(execution_->failure().code, code);
+      EXPECT_THAT(execution_->failure().message, HasSubstr("reply to call 1"));
+    }
+  }
+}
+
+TEST_F(ExecutionTest, EachQuotaEndsTheRunUncaught) {
+  options_.quotas = {.fuel = 3'000'000,
+                     .memory_bytes = 1 << 20,
+                     .calls = 5000,
+                     .calls_in_flight = 1,
+                     .result_bytes = 10'000,
+                     .log_bytes = 100};
+  const std::pair<std::string, std::string> cases[] = {
+      {"for (;;);", "fuel"},
+      {"setInterval(() => {}, 1000);", "fuel"},
+      {"for (;;) setTimeout(() => {}, 1);", "memory"},
+      {"const s = 'x'.repeat(9000); for (;;) Tools.search(s);", "memory"},
+      {"const s = 'x'.repeat(9000); const f = () => Tools.wait(s, { toJSON: f }); f();", "memory"},
+      {"for (;;) Tools.wait();", "limit"},
+      {"for (;;) console.log('');", "limit"},
+      {"Tools.wait('x'.repeat(10001));", "limit"},
+      {"return 'x'.repeat(10001);", "limit"},
+  };
+  for (const auto& [body, code] : cases) {
+    EXPECT_THAT(Outcome("try { " + body + " } catch { return 'caught' }"),
+                testing::StartsWith(code))
+        << body;
+  }
+}
+
+TEST_F(ExecutionTest, CancellingRunsNoFinallyAndTellsWhereItStood) {
+  for (const std::string work : {"for (;;);", "[1, 2].sort(() => Tools.wait());"}) {
+    Start("try {\n" + work + "\n} finally { console.log('finally'); }");
+    Run(1000);
+    execution_->Cancel(pools_, ErrorCode::kDeadline, "Too late.");
+    EXPECT_EQ(Run(), RunState::kFailed);
+    EXPECT_THAT(FormatFailure(execution_->failure()), testing::StartsWith("deadline 2:"));
+    EXPECT_THAT(host_.logs, IsEmpty());
+  }
+}
+
+TEST_F(ExecutionTest, AStackIsHeldOnlyInsideACall) {
+  StackBudget budget(4);
+  Pools pools(&budget);
+  const auto start = [&](const std::string& source) {
+    Execution execution(CompileForTest(source), options_);
+    execution.Run(pools, host_);
+    return execution;
+  };
+  std::vector<Execution> executions;
+  for (int i = 0; i < 10; ++i) executions.push_back(start("await Tools.search()"));
+  EXPECT_EQ(budget.in_use(), 1);
+  for (int i = 0; i < 3; ++i) executions.push_back(start("Tools.wait()"));
+  EXPECT_EQ(executions.back().state(), RunState::kWaiting);
+  EXPECT_EQ(start("1").failure().code, ErrorCode::kOverloaded);
+  ASSERT_TRUE(executions.front().Answer({.call_id = 1}));
+  EXPECT_EQ(executions.front().Run(pools, host_), RunState::kDone);
+  executions.clear();
+  EXPECT_EQ(budget.in_use(), 1);
+}
+
+TEST_F(ExecutionTest, TimersRunByDueTimeThenCreation) {
+  Outcome(
+      "const log = (text) => () => console.log(text);"
+      "setTimeout(log('b'), 20); setTimeout(log('c'), 20); setTimeout(console.log, 10, 'a', 1);"
+      "clearTimeout(setTimeout(log('never'), 5));"
+      "let n = 0; const id = setInterval(() => { log('tick')(); if (++n == 2) clearInterval(id); "
+      "}, 15);"
+      "queueMicrotask(log('job'));");
+  EXPECT_THAT(host_.logs, ElementsAre("job", "a 1", "tick", "b", "c", "tick"));
+}
+
+TEST_F(ExecutionTest, TheClockJumpsAfterTheResultButCallsKeepRealTime) {
+  Start(
+      "const start = Date.now();"
+      "setTimeout(() => { console.log(Date.now() - start); Tools.search(); }, 60000); return 1;");
+  EXPECT_EQ(Run(), RunState::kWaiting);
+  EXPECT_THAT(host_.logs, ElementsAre("60000"));
+  EXPECT_THAT(host_.calls, IsEmpty());
+  EXPECT_EQ(execution_->wake_time_ms(), host_.now_ms + 60000);
+  host_.now_ms += 60000;
+  Run();
+  Answer(1, "");
+  EXPECT_EQ(Run(), RunState::kDone);
+}
+
+TEST_F(ExecutionTest, AnIntervalDoesNotMakeUpForALongPause) {
+  Start("const id = setInterval(() => console.log('tick'), 1000); await Tools.search();");
+  Run();
+  host_.now_ms += 3'600'000;
+  Run();
+  EXPECT_THAT(host_.logs, ElementsAre("tick"));
+  EXPECT_EQ(execution_->wake_time_ms(), host_.now_ms + 1000);
+}
+
+TEST_F(ExecutionTest, FailuresSayWhatToFix) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"await Tools.serch(1)", "Did you mean Tools.search?"},
+      {"await tools.search(1)", "Did you mean Tools?"},
+      {"await search(1)", "Did you mean Tools.search?"},
+      {"await Tools.frobnicate(1)", "are Tools.search, Tools.wait."},
+      {"Tools.search(1).map(x => x)", "`await`"},
+      {"Tools.search(1).items.length", "`await`"},
+      {"throw { code: 7 }", "Uncaught { code: 7 }"},
+      {"Promise.reject(new RangeError('lost')); 1", "Unhandled rejection: RangeError: lost"},
+      {"setTimeout(() => { throw new Error('late') }, 5)", "Error: late"},
+      {"await new Promise(() => {})", "never settle"},
+  };
+  for (const auto& [source, mentions] : cases) {
+    EXPECT_THAT(Outcome(source), AllOf(testing::StartsWith("runtime"), HasSubstr(mentions)));
+  }
+}
+
+TEST_F(ExecutionTest, AFailureHasItsPlaceItsStackAndTheCallsMade) {
+  Start(
+      "await Crm.find('é'.repeat(500));\n"
+      "function send() {\n"
+      "  return Mail.send({ to: 1 });\n"
+      "}\n"
+      "await Promise.all([send(), Tools.search()]);");
+  Run();
+  Answer(1, "[1]");
+  Run();
+  ASSERT_TRUE(execution_->Answer({.call_id = 2, .is_error = true, .text = "denied"}));
+  ASSERT_EQ(Run(), RunState::kFailed);
+  const Failure& failure = execution_->failure();
+  EXPECT_EQ(failure.message, "Error: denied");
+  EXPECT_EQ(failure.source_line, "  return Mail.send({ to: 1 });");
+  ASSERT_EQ(failure.stack.size(), 2);
+  EXPECT_EQ(failure.stack[0].function, "send");
+  EXPECT_EQ(failure.stack[1].location.line, 5);
+
+  const std::vector<CallRecord> calls = execution_->CallsMade();
+  ASSERT_EQ(calls.size(), 3);
+  EXPECT_THAT(calls[0].args_json, testing::EndsWith("é…"));
+  EXPECT_EQ(calls[0].reply, "[1]");
+  EXPECT_EQ(calls[1].outcome, CallRecord::Outcome::kError);
+  EXPECT_EQ(calls[2].outcome, CallRecord::Outcome::kUnanswered);
+}
+
+TEST_F(ExecutionTest, AMalformedRequestIsRefusedBeforeItRuns) {
+  for (const std::string name : {"", "a..b", "a.", "a b", "Tools"}) {
+    options_.host_functions = {{"Tools.search"}, {name}};
+    EXPECT_THAT(Outcome("1"), testing::StartsWith("argument")) << name;
+  }
+  options_ = {.args_json = "{oops"};
+  EXPECT_THAT(Outcome("1"), HasSubstr("arguments are not JSON"));
+  options_ = {.host_functions = kFunctions, .refuse_warnings = true};
+  EXPECT_THAT(Outcome("await Mail.send(); Tools.serch()"), HasSubstr("Tools.search"));
+  EXPECT_THAT(host_.calls, IsEmpty());
+}
+
+TEST_F(ExecutionTest, BindingOneMethodOfABuiltInKeepsTheOthers) {
+  options_.host_functions = {{"console.log"}, {"Math.clamp"}};
+  EXPECT_EQ(Outcome("console.warn('w'); return [console.log(1), Math.clamp(Math.abs(-2))]"),
+            "[[1],[2]]");
+  EXPECT_THAT(host_.logs, ElementsAre("w"));
+}
+
+TEST_F(ExecutionTest, AToolThatAnyPolicyForbidsRefusesTheProgramBeforeItsFirstEffect) {
+  AddPolicy({});
+  AddPolicy({.allowed_tools = {{"Tools.*", "Crm.find"}}});
+  EXPECT_EQ(Outcome("return Crm.find(1)"), "[1]");
+  EXPECT_THAT(Outcome("await Crm.find(1); await Mail.send(2)"), testing::StartsWith("policy"));
+  EXPECT_THAT(host_.calls, IsEmpty());
+}
+
+TEST_F(ExecutionTest, ASinkClosesOnceItsForbiddenSourceIsSeen) {
+  AddPolicy({.forbidden_flows = {{"tool:Crm.*", "tool:Mail.send"},
+                                 {"env:timestamp", "return"},
+                                 {"param:token", "tool:Tools.*"}}});
+  EXPECT_EQ(Outcome("const p = Crm.find(1); await Mail.send(2); return p"), "[1]");
+  EXPECT_THAT(Outcome("await Crm.find(1); try { await Mail.send(2) } catch {}"),
+              AllOf(testing::StartsWith("policy"), HasSubstr("tool:Crm.find -> tool:Mail.send")));
+  EXPECT_EQ(host_.calls.size(), 1);
+  EXPECT_THAT(Outcome("Date.now()"), HasSubstr("env:timestamp -> return"));
+  EXPECT_EQ(Outcome("Tools.wait()"), "[]");
+  options_.args_json = R"({"token":"t"})";
+  EXPECT_THAT(Outcome("Tools.wait()"), HasSubstr("param:token -> tool:Tools.wait"));
+}
+
+TEST_F(ExecutionTest, SecretsStayOutOfLogsAndFailures) {
+  options_.args_json = R"({"key":"s3\"cret","login":{"pin":90210},"user":"ann"})";
+  AddPolicy({.secrets = {{"key"}, {"login"}}});
+  const std::string failure = Outcome(
+      "console.log(args.user, args.key, JSON.stringify(args.key), args.login);"
+      "await Tools.search(btoa(args.key)); throw new TypeError('bad ' + btoa(args.key));");
+  EXPECT_THAT(host_.logs, ElementsAre(R"(ann [redacted] "[redacted]" { pin: [redacted] })"));
+  EXPECT_THAT(failure, AllOf(HasSubstr("TypeError: [redacted]"), Not(HasSubstr("czMiY3JldA"))));
+  EXPECT_EQ(host_.calls[0].args_json, R"(["czMiY3JldA=="])");
+  EXPECT_EQ(execution_->CallsMade()[0].args_json, "[redacted]");
+  EXPECT_EQ(execution_->CallsMade()[0].reply, "[redacted]");
+  EXPECT_THAT(Outcome("throw new Error('no such user')"), HasSubstr("Error: no such user"));
+}
+
+TEST_F(ExecutionTest, SafescriptIsCheckedBeforeAnyEffect) {
+  const std::string source = R"(
+    main = (key: string) => {
+      reply = httpRequest({ host: "api.example.com", method: "POST", path: "/", body: key })
+      return 1
+    }
+    fresh = () => { return randomBytes({ length: 8 }) })";
+  options_ = {.args_json = R"({"key":1})"};
+  EXPECT_THAT(Outcome(source, Language::kSafescript), testing::StartsWith("argument"));
+  options_ = {.journal = true, .function = "fresh"};
+  EXPECT_THAT(Outcome(source, Language::kSafescript), HasSubstr("cannot have a journal"));
+  options_ = {.args_json = R"({"key":"k"})"};
+  Start(source, Language::kSafescript);
+  Run();
+  EXPECT_EQ(host_.calls.at(0).name, "httpRequest");
+  Answer(1, R"({"status":200,"body":""})");
+  EXPECT_EQ(Run(), RunState::kDone);
+  AddPolicy({.secrets = {{"key", {"other.example.com"}}}});
+  EXPECT_THAT(Outcome(source, Language::kSafescript), testing::StartsWith("policy"));
+  EXPECT_THAT(host_.calls, IsEmpty());
+}
+
+TEST(Program, ItsIdCoversEverythingThatWasSent) {
+  const ProgramSource sources[] = {
+      {.text = "1"},
+      {.text = "1 "},
+      {.text = "1", .typescript = true},
+      {.language = Language::kSafescript, .text = "1"},
+      {.language = Language::kSafescript, .text = "1", .modules = {{"a", "bc"}}},
+      {.language = Language::kSafescript, .text = "1", .modules = {{"ab", "c"}}},
+      {.language = Language::kSafescript, .text = "1", .ops = {{"op", {"x"}, {}}}},
+      {.language = Language::kSafescript, .text = "1", .ops = {{"op", {}, {"x"}}}},
+  };
+  std::set<std::string> ids;
+  for (const ProgramSource& source : sources) ids.insert(ProgramId(source));
+  EXPECT_EQ(ids.size(), std::size(sources));
+}
+
+TEST(Program, CosmeticVariantsShareCodeButKeepTheirOwnNames) {
+  struct Cache : CodeCache {
+    std::shared_ptr<const Module> Find(const std::string& key) override { return modules[key]; }
+    void Insert(const std::string& key, std::shared_ptr<const Module> module, size_t) override {
+      modules[key] = std::move(module);
+    }
+    std::map<std::string, std::shared_ptr<const Module>> modules;
+  } cache;
+  const auto compile = [&](std::string text) {
+    return *Program::Compile({.language = Language::kSafescript, .text = std::move(text)}, &cache);
+  };
+  const auto first = compile("main = (a: number, b: number) => { return a - b }");
+  const auto second = compile("// swapped\nmain = (b: number, a: number) => {\n return b - a\n}");
+  EXPECT_EQ(&first->module(), &second->module());
+  Execution execution(second, {.args_json = R"({"a":1,"b":10})"});
+  TestEmbedder host;
+  ASSERT_EQ(RunToEnd(execution, host), RunState::kDone);
+  EXPECT_EQ(execution.result_json(), "9");
+}
+
+}  // namespace
+}  // namespace sandglass
