@@ -1,2 +1,6 @@
 find_package(double-conversion REQUIRED)
 sandglass_library(vm PUBLIC sandglass_base PRIVATE double-conversion::double-conversion)
+
+# The dispatch loop is of no use unoptimized, and GCC must not merge its jumps.
+set_source_files_properties(interpreter.cc PROPERTIES COMPILE_OPTIONS
+                            "-O2;$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/vm/object.h"
+#include "core/vm/vm.h"
 
 namespace sandglass {
 
@@ -25,7 +26,7 @@ class Array : public Object {
   bool is_dense() const { return !Has(kSparse); }
   // Dense, with the usual prototype and no other properties. So a hole reads as undefined, and
   // neither iterating it nor making another of its species can run script. Script can end this.
-  bool IsPlain(const Vm& vm) const;
+  bool IsPlain(const Vm& vm) const { return HasUsualShape(vm, this, Intrinsic::kArray); }
 
   // The dense elements. Script may change all of these: read them again after any call.
   uint32_t size() const { return size_; }
@@ -37,6 +38,12 @@ class Array : public Object {
   void Push(Vm& vm, Value value) {
     if (size_ == capacity_) Grow(vm, size_t{size_} + 1);
     elements_[size_++] = value;
+  }
+  // Requires size() > 0. Returns Empty for a hole.
+  Value Pop() {
+    const Value last = elements_[--size_];
+    elements_[size_] = Value::Empty();
+    return last;
   }
   void Reserve(Vm& vm, size_t capacity) {
     if (capacity > capacity_) Grow(vm, capacity);
@@ -52,20 +59,22 @@ class Array : public Object {
   [[nodiscard]] bool TrySetLength(Vm& vm, uint32_t length);
   void MakeSparse(Vm& vm);
 
-  // For the allocation paths of core/vm: `capacity` initialized values follow this object.
-  void InitializeInline(Shape* shape, uint32_t size, uint32_t capacity) {
-    Initialize(shape, nullptr);
-    elements_ = reinterpret_cast<Value*>(this + 1);
-    size_ = size;
-    capacity_ = capacity;
-    front_ = 0;
-    sparse_length_ = 0;
+  // Its elements are in its own cell; the caller writes the first `size` before allocating again.
+  SANDGLASS_INLINE static Array* NewInline(Vm& vm, uint32_t size, uint32_t capacity) {
+    auto* array =
+        vm.heap().Allocate<Array>(CellKind::kArray, sizeof(Array) + capacity * sizeof(Value));
+    array->Initialize(vm.realm()[Intrinsic::kArray].instance_shape, nullptr);
+    array->elements_ = reinterpret_cast<Value*>(array + 1);
+    array->size_ = size;
+    array->capacity_ = capacity;
+    array->front_ = 0;
+    array->sparse_length_ = 0;
+    return array;
   }
   void Trace(Tracer& tracer) const;
 
  private:
-  friend class ObjectStorage;
-
+  bool TryTruncateSparse(Vm& vm, uint32_t new_length);
   void Grow(Vm& vm, size_t capacity);
   void MoveTo(Vm& vm, size_t front, size_t capacity);
 

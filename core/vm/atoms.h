@@ -30,6 +30,10 @@ class AtomTable {
 // exists depends on the collector.
 class Atoms {
  public:
+  // Hashing and comparing shorter strings is free, and only they may become atoms in place. So
+  // which of two equal strings became the atom never shows in the fuel.
+  static constexpr uint32_t kLongAtomLength = 128;
+
   explicit Atoms(Vm& vm) : vm_(vm) {}
 
   // The text must not be an array index.

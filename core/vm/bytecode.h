@@ -16,6 +16,7 @@
 namespace sandglass {
 
 class Module;
+struct Shape;
 
 enum class FunctionKind : uint8_t {
   kMethod,              // Also arrows and accessors: `new` refuses it.
@@ -87,6 +88,7 @@ struct FunctionCode {
   bool has_arguments;
   uint32_t cache_count;
   uint32_t instruction_units;
+  Shape* closure_shape;
   String* name;
   const Module* module;
   SourceRange source;

@@ -41,6 +41,9 @@ std::vector<TraceEntry> CaptureTrace(const Vm& vm);
 // Where `thrown` was made, if it is an Error; else where it was thrown, if that is still known.
 std::vector<TraceEntry> TraceOf(const Vm& vm, Value thrown);
 
+// Records the calls in progress as where `thrown` was thrown.
+void RememberThrow(Vm& vm, Value thrown);
+
 class ErrorObject : public Object {
  public:
   static const ObjectClass kClass;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/vm/bytecode.h"
 #include "core/vm/coroutine.h"
 #include "core/vm/function.h"
 
@@ -15,6 +16,7 @@ class Promise;
 // stepping, when they start Empty.
 struct Frame {
   Value* registers() { return reinterpret_cast<Value*>(this + 1); }
+  bool IsCoroutine() const { return callee != nullptr && callee->code->IsCoroutine(); }
 
   Frame* caller;
   // Inside or just after the current instruction, whenever other code runs. A debugger may set

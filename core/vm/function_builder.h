@@ -63,7 +63,7 @@ enum class Test : uint8_t { kTruthy, kNullish, kUndefined, kEmpty, kNumber };
 class FunctionBuilder {
  public:
   // The most operands that one call, array or concatenation takes.
-  static constexpr size_t kMaxOperands = 255;
+  static constexpr size_t kMaxOperands = 250;
 
   FunctionBuilder(ModuleBuilder& module, const FunctionOptions& options);
 
@@ -186,7 +186,6 @@ class FunctionBuilder {
     Point from;  // The offset is the instruction's.
     uint32_t operand_offset;
     Label label;
-    bool conditional;
   };
   struct PendingHandler {
     Label begin;
@@ -212,9 +211,7 @@ class FunctionBuilder {
   void EndRun();
   Point Here() const;
   int32_t FuelAhead(const Point& point) const;
-  bool EmitWithConstant(BinaryOperator op, Register target, Operand left, Value constant);
-  bool EmitJumpWithConstant(BinaryOperator op, Operand left, Value constant, bool outcome,
-                            Label label);
+  void EmitAsyncRejection();
   void ResolveJumps();
 
   ModuleBuilder& module_;
@@ -227,6 +224,7 @@ class FunctionBuilder {
   uint32_t instruction_offset_ = 0;
   SourceRange position_;
   std::vector<uint16_t> code_;
+  std::vector<Register> operand_list_;
   std::vector<uint32_t> run_end_fuel_;
   std::vector<Point> labels_;
   std::vector<PendingJump> jumps_;

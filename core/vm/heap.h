@@ -63,6 +63,7 @@ struct HeapOptions {
   size_t limit_bytes = size_t{64} << 20;
   MemorySource* source = nullptr;  // Outlives the heap. Null means malloc.
   bool collect_at_every_allocation = false;
+  bool never_collect = false;  // For the realm, which is frozen whole.
 };
 
 struct HeapStats {
@@ -119,6 +120,12 @@ class Heap {
  private:
   struct Region;
 
+  // The least that may be allocated between collections.
+  static constexpr size_t kMinThreshold = size_t{1} << 20;
+  // About a millisecond of a collection's work.
+  static constexpr size_t kCellsPerTurn = 65536;
+  static constexpr size_t kBlocksPerTurn = 256;
+
   Cell* AllocateSlowly(CellKind kind, size_t bytes, uint32_t extent);
   Cell* AllocateSmall(size_t bytes);
   Cell* AllocateLarge(size_t bytes);
@@ -133,6 +140,7 @@ class Heap {
   void CollectAtLimit();
   void MarkFromStacks(Tracer& tracer);
   void Drain(Tracer& tracer);
+  void YieldToHost();
   [[noreturn]] void FailAtLimit() const;
 
   struct FreeSpan;
@@ -148,7 +156,7 @@ class Heap {
   Region* large_cells_ = nullptr;
   size_t block_bytes_ = 0;
   size_t allocated_since_collection_ = 0;
-  size_t collection_threshold_;
+  size_t collection_threshold_ = kMinThreshold;
   int futile_collections_ = 0;
 };
 

@@ -50,5 +50,7 @@ void AppendAll(Vm& vm, Array* target, Value iterable);
 
 // {value, done}
 Object* NewIteratorResult(Vm& vm, Value value, bool done);
+// Its `value`, or Empty if it is `done`. Throws a TypeError if it is not an object.
+Value ValueOfIteratorResult(Vm& vm, Value result);
 
 }  // namespace sandglass

@@ -53,7 +53,11 @@ class ModuleBuilder {
 
   void* Allocate(size_t bytes);
   template <typename T>
-  std::span<const T> Copy(std::span<const T> items);
+  std::span<const T> Copy(std::span<const T> items) {
+    T* const copy = static_cast<T*>(Allocate(items.size_bytes()));
+    std::uninitialized_copy(items.begin(), items.end(), copy);
+    return {copy, items.size()};
+  }
   template <typename T>
   T* NewCell(CellKind kind, size_t bytes, size_t extent);
   String* NewString(StringView units, uint32_t hash);

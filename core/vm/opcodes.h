@@ -39,7 +39,7 @@ namespace sandglass {
   V(GetGlobal, "rkc")                                                                     \
   V(GetGlobalOrUndefined, "rk")                                                           \
   V(SetGlobal, "kr")                                                                      \
-  /* Operators: on two registers, or with an int32 or a double on the right. */           \
+  /* Operators: on two registers, or with an int32 or another constant on the right. */   \
   V(Add, "rrr")                                                                           \
   V(Subtract, "rrr")                                                                      \
   V(Multiply, "rrr")                                                                      \
@@ -61,10 +61,10 @@ namespace sandglass {
   V(ShiftLeftInt, "rri")                                                                  \
   V(ShiftRightInt, "rri")                                                                 \
   V(ShiftRightUnsignedInt, "rri")                                                         \
-  V(AddDouble, "rrk")                                                                     \
-  V(SubtractDouble, "rrk")                                                                \
-  V(MultiplyDouble, "rrk")                                                                \
-  V(DivideDouble, "rrk")                                                                  \
+  V(AddConstant, "rrk")                                                                   \
+  V(SubtractConstant, "rrk")                                                              \
+  V(MultiplyConstant, "rrk")                                                              \
+  V(DivideConstant, "rrk")                                                                \
   V(Less, "rrr")                                                                          \
   V(LessOrEqual, "rrr")                                                                   \
   V(Greater, "rrr")                                                                       \
@@ -87,7 +87,7 @@ namespace sandglass {
   SANDGLASS_BRANCH_PAIR(V, Identical, "rkj") /* Has the same bits. */                     \
   SANDGLASS_BRANCH_PAIR(V, StrictEqual, "rrj")                                            \
   SANDGLASS_BRANCH_PAIR(V, EqualInt, "rij")                                               \
-  SANDGLASS_BRANCH_PAIR(V, EqualString, "rkj")                                            \
+  SANDGLASS_BRANCH_PAIR(V, EqualConstant, "rkj")                                          \
   SANDGLASS_BRANCH_PAIR(V, Less, "rrj")                                                   \
   SANDGLASS_BRANCH_PAIR(V, LessOrEqual, "rrj")                                            \
   SANDGLASS_BRANCH_PAIR(V, Greater, "rrj")                                                \
@@ -143,8 +143,8 @@ namespace sandglass {
   V(AwaitInGenerator, "rr")                                                               \
   V(ResolveAsync, "r")                                                                    \
   V(RejectAsync, "r")                                                                     \
-  V(Statement, "i") /* Only in code that is compiled for stepping. */                     \
-  V(Exit, "")       /* Leaves the interpreter, for the native code that entered it. */
+  V(ClearRegisters, "nn") /* From the first to before the second, for stepping. */        \
+  V(Statement, "i")       /* Only in code that is compiled for stepping. */
 
 enum class Opcode : uint16_t {
 #define V(name, format) k##name,
@@ -162,6 +162,18 @@ constexpr std::string_view FormatOf(Opcode opcode) {
   return kOpcodeFormats[static_cast<size_t>(opcode)];
 }
 
+struct JumpOperand {
+  int32_t distance;
+  int32_t fuel;
+};
+
+template <typename T>
+__attribute__((always_inline)) inline T ReadOperand(const uint16_t* operand) {
+  T value;
+  __builtin_memcpy(&value, operand, sizeof(T));
+  return value;
+}
+
 // Where operand number `index` starts, in units from the opcode. One past the last gives the
 // length of the instruction, without any `*` registers.
 constexpr size_t OperandOffset(Opcode opcode, size_t index) {
@@ -173,5 +185,10 @@ constexpr size_t OperandOffset(Opcode opcode, size_t index) {
   }
   return offset;
 }
+
+template <Opcode kOpcode, size_t kIndex>
+inline constexpr size_t kOffsetOf = OperandOffset(kOpcode, kIndex);
+template <Opcode kOpcode>
+inline constexpr size_t kLengthOf = OperandOffset(kOpcode, FormatOf(kOpcode).size());
 
 }  // namespace sandglass

@@ -55,6 +55,8 @@ Value Apply(Vm& vm, UnaryOperator op, Value operand);
 // An arithmetic or bitwise operator on numbers; also for folding constants.
 double ApplyToNumbers(BinaryOperator op, double left, double right);
 
+double Remainder(double left, double right);
+
 bool StrictEquals(Vm& vm, Value left, Value right);
 bool LooseEquals(Vm& vm, Value left, Value right);
 bool SameValue(Vm& vm, Value left, Value right);

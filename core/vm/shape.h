@@ -91,6 +91,8 @@ struct Shape : Cell {
   static constexpr uint8_t kCached = 16;
   // A closure whose `name`, `length` and `prototype` have not been made yet.
   static constexpr uint8_t kLazy = 32;
+  // A front end tells its objects from others by this shape, so a copy of one must not get it.
+  static constexpr uint8_t kMarksObjects = 64;
   static constexpr uint32_t kMaxSharedProperties = 64;
 
   // The shape with no properties.

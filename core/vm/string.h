@@ -111,8 +111,11 @@ class String : public Cell {
   uint32_t Hash(Vm& vm) { return hash_ != 0 ? hash_ : ComputeHash(vm); }
   bool Equals(Vm& vm, String* other) {
     if (this == other) return true;
-    if (length() != other->length() || (flags & other->flags & kAtom) != 0) return false;
-    return HasSameUnits(vm, other);
+    return !DiffersPlainly(other) && HasSameUnits(vm, other);
+  }
+  // Whether another string, not this one, can be told apart without reading its units.
+  bool DiffersPlainly(const String* other) const {
+    return length() != other->length() || (flags & other->flags & kAtom) != 0;
   }
   // Pays fuel. The result is outside the heap: keep it briefly, or count it with Heap::Reserve.
   std::string ToUtf8(Vm& vm);

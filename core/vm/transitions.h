@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/vm/shape.h"
 
@@ -19,11 +20,8 @@ class Transitions {
   Bytes* storage() const { return storage_; }
 
  private:
-  size_t capacity() const { return storage_ == nullptr ? 0 : storage_->size() / sizeof(Shape*); }
-  Shape** slots() const { return storage_->data<Shape*>(); }
-  void Place(Shape* shape);
-
   Bytes* storage_ = nullptr;
+  std::span<Shape*> slots_;
   size_t count_ = 0;
 };
 

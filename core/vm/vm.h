@@ -48,6 +48,10 @@ class Vm {
   // Required before anything is allocated or run. `registers` may change only while no script
   // frame is live.
   void SetStacks(const Stacks& stacks);
+  // How much of both stacks has been touched, and counted as memory.
+  size_t stack_bytes() const { return stack_bytes_counted_ + native_bytes_counted_; }
+  // Forgets the calls in progress, once an exception of the host's has unwound them.
+  void AbandonCalls();
   // Makes the module's atoms this execution's, and returns its entry function. The module must
   // outlive the Vm, and be loaded before any key is made; or else have been built for this Vm,
   // with nothing run since.
@@ -115,7 +119,7 @@ class Vm {
   Frame* frame_ = nullptr;
   std::byte* register_limit_ = nullptr;  // The end of the part that has been paid for.
   // Changes whenever a watched object's properties do, which ends the caches that rely on one.
-  uint64_t epoch_ = 1;
+  uint32_t epoch_ = 1;
   Heap heap_;
   const Realm& realm_;
   Host& host_;
@@ -131,6 +135,7 @@ class Vm {
   Object* lexicals_ = nullptr;
   bool globals_exposed_ = false;
   Value exception_;
+  Value discarded_;  // Where a setter's result goes.
   Value last_thrown_ = Value::Empty();
   Bytes* last_thrown_trace_ = nullptr;
   Reaction* first_job_ = nullptr;

@@ -1,0 +1,28 @@
+// The errors that the language itself raises. Their messages follow Node's, which is what models
+// know, and add the host's hints.
+
+#pragma once
+
+#include <string>
+
+#include "core/vm/object.h"
+
+namespace sandglass {
+
+// Unquoted, and cut short if it is long.
+std::string KeyText(PropertyKey key);
+// Runs no script. "anonymous" if it has none.
+std::string NameOfFunction(Vm& vm, Object* function);
+// The expression that the running instruction is about, or else a description of `value`.
+std::string QuoteCurrentExpression(Vm& vm, Value value);
+
+[[noreturn]] void ThrowCannotRead(Vm& vm, Value base, PropertyKey key);
+[[noreturn]] void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key);
+// For a call in the running script.
+[[noreturn]] void ThrowNotCallable(Vm& vm, Value function, Value this_value);
+[[noreturn]] void ThrowNotIterable(Vm& vm, Value value);
+[[noreturn]] void ThrowNotDefined(Vm& vm, PropertyKey name);
+[[noreturn]] void ThrowUninitialized(Vm& vm, Value name);
+[[noreturn]] void ThrowStackOverflow(Vm& vm);
+
+}  // namespace sandglass

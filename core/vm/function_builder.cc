@@ -1,0 +1,229 @@
+// Encoding, labels and fuel. The choice of instructions is in instruction_selection.cc.
+//
+// Fuel is charged for a whole straight run of code, up to its first unconditional transfer, when
+// control enters it. A jump that is taken pays for the rest of its target's run, less what it
+// skips of its own. So falling through is free, and the total is exact for each basic block.
+
+#include "core/vm/function_builder.h"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "core/vm/errors.h"
+#include "core/vm/interpreter.h"
+#include "core/vm/opcodes.h"
+
+namespace sandglass {
+namespace {
+
+constexpr uint32_t kMaxRegisters = UINT16_MAX;
+// A long statement pays one more unit for this many instructions.
+constexpr uint32_t kInstructionsPerUnit = 16;
+
+KnownShape ClosureShape(FunctionKind kind) {
+  if (kind == FunctionKind::kAsync) return KnownShape::kLazyAsyncFunction;
+  if (kind == FunctionKind::kGenerator) return KnownShape::kLazyGeneratorFunction;
+  if (kind == FunctionKind::kAsyncGenerator) return KnownShape::kLazyAsyncGeneratorFunction;
+  return KnownShape::kLazyFunction;
+}
+
+CellKind ClosureKind(const FunctionOptions& options) {
+  if (options.kind == FunctionKind::kBaseConstructor ||
+      options.kind == FunctionKind::kDerivedConstructor) {
+    return CellKind::kClassConstructor;
+  }
+  const bool special =
+      options.kind >= FunctionKind::kAsync || options.has_rest || options.has_arguments;
+  return special ? CellKind::kSpecialClosure : CellKind::kClosure;
+}
+
+}  // namespace
+
+FunctionBuilder::FunctionBuilder(ModuleBuilder& module, const FunctionOptions& options)
+    : module_(module), options_(options), position_{options.source.begin, 0} {
+  code_.reserve(128);
+  positions_.reserve(16);
+  NewRegister(1 + options.parameter_count + options.has_rest + options.has_arguments);
+  if (module.options_.stepping) {
+    BeginInstruction(Opcode::kClearRegisters);
+    Put(static_cast<uint16_t>(next_register_));
+    Put(uint16_t{0});  // Finish fills this in.
+  }
+}
+
+Register FunctionBuilder::NewRegister(uint32_t count) {
+  if (count > kMaxRegisters - next_register_) {
+    throw Abort{ErrorCode::kLimit,
+                "a function needs more than 65,535 variables and temporaries: split it"};
+  }
+  const Register first = {static_cast<uint16_t>(next_register_)};
+  next_register_ += count;
+  register_count_ = std::max(register_count_, next_register_);
+  return first;
+}
+
+void FunctionBuilder::BeginStatement(uint32_t position) {
+  position_ = {position, 0};
+  unpaid_instructions_ = 0;
+  if (module_.options_.stepping) {
+    BeginInstruction(Opcode::kStatement);
+    Put(static_cast<int32_t>(position));
+  } else {
+    ++fuel_;
+  }
+}
+
+uint32_t FunctionBuilder::BeginVariable(Value name, VariableInfo::Place place, uint16_t index) {
+  if (!module_.options_.stepping) return 0;
+  variables_.push_back({name.AsString(), place, index, Here().offset, UINT32_MAX});
+  return variables_.size() - 1;
+}
+
+void FunctionBuilder::EndVariable(uint32_t variable) {
+  if (module_.options_.stepping) variables_[variable].end = Here().offset;
+}
+
+void FunctionBuilder::BeginInstruction(Opcode opcode) {
+  if (++unpaid_instructions_ == kInstructionsPerUnit) {
+    unpaid_instructions_ = 0;
+    ++fuel_;
+  }
+  instruction_offset_ = code_.size();
+  if (positions_.empty() || positions_.back().range.begin != position_.begin ||
+      positions_.back().range.end != position_.end) {
+    positions_.push_back({instruction_offset_, position_});
+  }
+  code_.push_back(static_cast<uint16_t>(opcode));
+}
+
+template <typename T>
+void FunctionBuilder::PutBits(T bits) {
+  uint16_t units[sizeof(T) / sizeof(uint16_t)];
+  std::memcpy(units, &bits, sizeof(T));
+  for (const uint16_t unit : units) code_.push_back(unit);
+}
+
+void FunctionBuilder::Put(Register operand) {
+  code_.push_back(operand.index);
+}
+
+void FunctionBuilder::Put(uint16_t number) {
+  code_.push_back(number);
+}
+
+void FunctionBuilder::Put(int32_t number) {
+  PutBits(number);
+}
+
+void FunctionBuilder::Put(Value constant) {
+  PutBits(constant.bits());
+}
+
+void FunctionBuilder::Put(const void* pointer) {
+  PutBits(reinterpret_cast<uintptr_t>(pointer));
+}
+
+void FunctionBuilder::Put(CacheSlot /*cache*/) {
+  PutBits(static_cast<uint32_t>(sizeof(FunctionCaches) + cache_count_++ * sizeof(InlineCache)));
+}
+
+void FunctionBuilder::Put(std::span<const Register> registers) {
+  code_.push_back(registers.size());
+  for (const Register operand : registers) Put(operand);
+}
+
+void FunctionBuilder::Put(Label label) {
+  Point from = Here();
+  from.offset = instruction_offset_;
+  jumps_.push_back({from, Here().offset, label});
+  PutBits(JumpOperand{});
+}
+
+Label FunctionBuilder::NewLabel() {
+  labels_.emplace_back();
+  return {static_cast<uint32_t>(labels_.size() - 1)};
+}
+
+void FunctionBuilder::Bind(Label label) {
+  labels_[label.id] = Here();
+}
+
+void FunctionBuilder::AddHandler(Label begin, Label end, Label handler, Register exception) {
+  handlers_.push_back({begin, end, handler, exception});
+}
+
+FunctionBuilder::Point FunctionBuilder::Here() const {
+  return {static_cast<uint32_t>(code_.size()), fuel_, static_cast<uint32_t>(run_end_fuel_.size())};
+}
+
+void FunctionBuilder::EndRun() {
+  run_end_fuel_.push_back(fuel_);
+}
+
+int32_t FunctionBuilder::FuelAhead(const Point& point) const {
+  return static_cast<int32_t>(run_end_fuel_[point.run] - point.fuel);
+}
+
+// A jump backwards is a turn of a loop, and costs one unit more.
+void FunctionBuilder::ResolveJumps() {
+  for (const PendingJump& jump : jumps_) {
+    const Point& target = labels_[jump.label.id];
+    const auto distance = static_cast<int32_t>(target.offset - jump.from.offset);
+    const JumpOperand operand = {
+        distance, FuelAhead(target) - FuelAhead(jump.from) + (distance <= 0 ? 1 : 0)};
+    std::memcpy(&code_[jump.operand_offset], &operand, sizeof(operand));
+  }
+}
+
+const FunctionCode* FunctionBuilder::Finish(std::span<const Capture> captures) {
+  if (options_.kind == FunctionKind::kAsync) EmitAsyncRejection();
+  EndRun();
+  ResolveJumps();
+  register_count_ = std::max(register_count_, 1 + Interpreter::kMinArgumentRegisters);
+  if (module_.options_.stepping) code_[kOffsetOf<Opcode::kClearRegisters, 1>] = register_count_;
+
+  std::vector<ExceptionHandler> handlers;
+  for (const PendingHandler& pending : handlers_) {
+    const Point& target = labels_[pending.handler.id];
+    handlers.push_back({labels_[pending.begin.id].offset, labels_[pending.end.id].offset,
+                        target.offset, FuelAhead(target), pending.exception.index});
+  }
+
+  const Realm& realm = module_.realm();
+  auto* code = new (module_.Allocate(sizeof(FunctionCode))) FunctionCode{
+      .instructions = module_.Copy<uint16_t>(code_).data(),
+      .frame_bytes = static_cast<uint32_t>(sizeof(Frame) + register_count_ * sizeof(Value)),
+      .entry_fuel = 1 + FuelAhead({}) + static_cast<int32_t>(options_.parameter_count / 32),
+      .parameter_count = static_cast<uint16_t>(options_.parameter_count),
+      .register_count = static_cast<uint16_t>(register_count_),
+      .length = static_cast<uint16_t>(options_.length),
+      .kind = options_.kind,
+      .closure_kind = ClosureKind(options_),
+      .has_rest = options_.has_rest,
+      .has_arguments = options_.has_arguments,
+      .cache_count = cache_count_,
+      .instruction_units = static_cast<uint32_t>(code_.size()),
+      .closure_shape = realm.shape(ClosureShape(options_.kind)),
+      .name = options_.name.IsString() ? options_.name.AsString() : realm.names.empty.AsString(),
+      .source = options_.source,
+      .captures = module_.Copy(captures),
+      .handlers = module_.Copy<ExceptionHandler>(handlers),
+      .positions = module_.Copy<PositionEntry>(positions_),
+      .variables = module_.Copy<VariableInfo>(variables_)};
+  module_.AddFunction(code);
+  return code;
+}
+
+// Whatever an async function does not catch rejects its promise.
+void FunctionBuilder::EmitAsyncRejection() {
+  const Label begin = NewLabel();
+  const Label handler = NewLabel();
+  labels_[begin.id].offset = 0;
+  Bind(handler);
+  AddHandler(begin, handler, handler, This());
+  BeginInstruction(Opcode::kRejectAsync);
+  Put(This());
+}
+
+}  // namespace sandglass

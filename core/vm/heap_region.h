@@ -1,0 +1,29 @@
+// The layout of the heap's memory, for the allocator and the collector.
+
+#pragma once
+
+#include <cstddef>
+
+#include "core/vm/heap.h"
+
+namespace sandglass {
+
+// One allocation from the MemorySource: a block, which is a run of small cells with no gaps
+// (free space is a cell too), or a single large cell.
+struct Heap::Region {
+  char* begin() { return reinterpret_cast<char*>(this + 1); }
+  char* end() { return reinterpret_cast<char*>(this) + bytes; }
+  Cell* first_cell() { return reinterpret_cast<Cell*>(begin()); }
+
+  Region* next;
+  size_t bytes;
+};
+
+struct Heap::FreeSpan : Cell {
+  FreeSpan* next;
+};
+
+// Visits the references of a cell of any kind.
+void TraceCell(Tracer& tracer, Cell* cell);
+
+}  // namespace sandglass

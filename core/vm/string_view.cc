@@ -1,0 +1,123 @@
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/vm/string.h"
+
+namespace sandglass {
+namespace {
+
+constexpr char32_t kReplacementCharacter = 0xFFFD;
+
+uint64_t Mix(uint64_t left, uint64_t right) {
+  const __uint128_t product = static_cast<__uint128_t>(left) * right;
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
+
+template <typename T>
+uint64_t Load(const uint8_t* bytes) {
+  T word;
+  std::memcpy(&word, bytes, sizeof(T));
+  return word;
+}
+
+// Up to eight bytes as a little-endian word, without reading past them.
+uint64_t LoadUpToEight(const uint8_t* bytes, size_t count) {
+  if (count >= 8) return Load<uint64_t>(bytes);
+  if (count >= 4)
+    return Load<uint32_t>(bytes) | Load<uint32_t>(bytes + count - 4) << 8 * (count - 4);
+  const size_t middle = count / 2;
+  return uint64_t{bytes[0]} | uint64_t{bytes[middle]} << 8 * middle |
+         uint64_t{bytes[count - 1]} << 8 * (count - 1);
+}
+
+}  // namespace
+
+char32_t StringView::CodePointAt(size_t index) const {
+  const char16_t unit = (*this)[index];
+  if (!U16_IS_LEAD(unit) || index + 1 == length_) return unit;
+  const char16_t next = (*this)[index + 1];
+  return U16_IS_TRAIL(next) ? U16_GET_SUPPLEMENTARY(unit, next) : unit;
+}
+
+bool StringView::operator==(StringView other) const {
+  if (length_ != other.length_) return false;
+  if (wide_ != other.wide_) return Compare(other) == 0;
+  return length_ == 0 || std::memcmp(data_, other.data_, size_t{length_} << wide_) == 0;
+}
+
+int StringView::Compare(StringView other) const {
+  const size_t common = std::min(length_, other.length_);
+  if (!wide_ && !other.wide_ && common > 0) {
+    if (const int order = std::memcmp(data_, other.data_, common)) return order;
+  } else {
+    for (size_t i = 0; i < common; ++i) {
+      if (const int order = (*this)[i] - other[i]) return order;
+    }
+  }
+  return static_cast<int>(length_) - static_cast<int>(other.length_);
+}
+
+bool StringView::FitsLatin1() const {
+  if (!wide_) return true;
+  const std::span<const char16_t> units = wide_units();
+  return std::all_of(units.begin(), units.end(), [](char16_t unit) { return unit <= 0xFF; });
+}
+
+void StringView::CopyTo(uint8_t* out) const {
+  Visit([out](auto units) { std::copy(units.begin(), units.end(), out); });
+}
+
+void StringView::CopyTo(char16_t* out) const {
+  Visit([out](auto units) { std::copy(units.begin(), units.end(), out); });
+}
+
+// Takes eight units at a time, as a word of their low bytes and a word of their high ones.
+uint32_t StringView::Hash(uint64_t seed) const {
+  constexpr uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
+  uint64_t hash = seed + length_;
+  for (size_t start = 0; start < length_; start += 8) {
+    uint64_t low = 0;
+    uint64_t high = 0;
+    if (wide_) {
+      for (size_t i = 0; i < 8 && start + i < length_; ++i) {
+        const uint64_t unit = wide_units()[start + i];
+        low |= (unit & 0xFF) << 8 * i;
+        high |= (unit >> 8) << 8 * i;
+      }
+    } else {
+      low = LoadUpToEight(narrow_units().data() + start, length_ - start);
+    }
+    hash = Mix(low ^ seed, hash ^ kOdd);
+    if (high != 0) hash = Mix(high ^ seed, hash + kOdd);
+  }
+  const auto folded = static_cast<uint32_t>(Mix(hash, kOdd));
+  return folded != 0 ? folded : 1;
+}
+
+void StringView::AppendUtf8To(std::string& out) const {
+  const std::span<const uint8_t> bytes = narrow_units();
+  if (!wide_ && std::all_of(bytes.begin(), bytes.end(), [](uint8_t byte) { return byte < 0x80; })) {
+    out.append(static_cast<const char*>(data_), length_);
+    return;
+  }
+  size_t size = out.size();
+  out.resize(size + size_t{length_} * (wide_ ? 3 : 2));
+  for (size_t i = 0; i < length_;) {
+    char32_t code_point = CodePointAt(i);
+    i += U16_LENGTH(code_point);
+    if (U_IS_SURROGATE(code_point)) code_point = kReplacementCharacter;
+    U8_APPEND_UNSAFE(out, size, code_point);
+  }
+  out.resize(size);
+}
+
+std::string StringView::ToUtf8() const {
+  std::string text;
+  AppendUtf8To(text);
+  return text;
+}
+
+}  // namespace sandglass
