@@ -1,0 +1,2 @@
+// fails: limit international host
+new URL("https://" + "é".repeat(300));

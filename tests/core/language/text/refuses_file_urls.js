@@ -1,0 +1,2 @@
+// fails: unsupported file:
+new URL("file:///etc/hosts");

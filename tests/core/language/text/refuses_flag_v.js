@@ -1,0 +1,2 @@
+// fails: unsupported flag v
+try { new RegExp("a", "v"); } catch {}

@@ -1,0 +1,2 @@
+// fails: unsupported latin1
+new TextDecoder("latin1");
