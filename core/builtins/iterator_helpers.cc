@@ -59,16 +59,9 @@ Value AdvanceFlatMap(Vm& vm, Helper& self) {
   }
 }
 
-// Closes at most once, even if closing throws.
-void CloseOnce(Vm& vm, IteratorRecord& iterator) {
-  IteratorRecord open = iterator;
-  iterator.next = Value::Empty();
-  open.Close(vm);
-}
-
 Value AdvanceTake(Vm& vm, Helper& self) {
   if (self.remaining-- > 0) return self.source.Step(vm);
-  CloseOnce(vm, self.source);
+  self.source.Close(vm);
   return Value::Empty();
 }
 
@@ -145,8 +138,8 @@ Value Return(Vm& vm, const Arguments& args) {
   Enter(vm, args.this_value, [&](Helper& self) {
     // As with a generator, one that has not started runs nothing, and so may be called meanwhile.
     if (!self.started) self.state = Helper::State::kFinished;
-    CloseOnce(vm, self.inner);
-    CloseOnce(vm, self.source);
+    self.inner.Close(vm);
+    self.source.Close(vm);
     return Value::Empty();
   });
   return NewIteratorResult(vm, {}, true);
