@@ -1,0 +1,1 @@
+sandglass_test(vm sandglass_builtins)
