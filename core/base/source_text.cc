@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/utf8.h"
+
 namespace sandglass {
 namespace {
 
@@ -42,8 +44,7 @@ std::string_view Utf8Prefix(std::string_view text, size_t max_bytes) {
 }
 
 std::string_view WithoutByteOrderMark(std::string_view text) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 Failure FailureAt(ErrorCode code, std::string message, std::string_view source, uint32_t offset) {

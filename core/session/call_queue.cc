@@ -10,7 +10,7 @@ namespace sandglass {
 size_t CallQueue::BytesOf(const OpenCall& call) {
   constexpr size_t kNodeBytes = 48;
   return kNodeBytes + sizeof(Entry) + call.args_json.size() + call.reply.text.size() +
-         call.trace.size() * sizeof(TraceEntry);
+         call.trace.capacity() * sizeof(TraceEntry);
 }
 
 uint64_t CallQueue::Add(OpenCall call) {

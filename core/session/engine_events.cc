@@ -166,7 +166,6 @@ void Engine::RunTimer(Array* call) {
 
 bool Engine::RunJob() {
   if (!HasJobs(vm())) return false;
-  vm().Charge(1);
   RunNextJob(vm());
   return true;
 }
