@@ -1,0 +1,1 @@
+sandglass_test(language sandglass_core_test_support)

@@ -1,0 +1,1 @@
+sandglass_library(core_test_support PUBLIC sandglass_session)
