@@ -4,6 +4,7 @@
 
 #include <array>
 #include <string>
+#include <string_view>
 
 namespace sandglass::sandscript {
 
@@ -19,6 +20,12 @@ constexpr int DigitValue(char c) {
   if (IsDigit(c)) return c - '0';
   const int letter = (c | 0x20) - 'a';
   return letter >= 0 ? 10 + letter : 16;
+}
+
+constexpr int RadixOfPrefix(std::string_view number) {
+  if (number.size() < 2 || number[0] != '0') return 10;
+  const int letter = number[1] | 0x20;
+  return letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
 }
 
 inline constexpr auto kAsciiNameParts = [] {

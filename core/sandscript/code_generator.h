@@ -137,7 +137,6 @@ class CodeGenerator {
   void SetPosition(uint32_t offset) { code_.SetPosition({offset, 0}); }
   Register Resolve(Target target);
   Register InRegister(Operand operand);
-  void Move(Register target, Operand source);
   // Calls a native whose result does not matter.
   void CallRuntime(Native native, std::initializer_list<Operand> arguments);
   void OpenScope(Scope& scope);

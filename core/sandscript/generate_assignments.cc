@@ -97,9 +97,9 @@ Operand CodeGenerator::EmitLogicalAssignment(const Binary& assignment, Target ta
   if (target.use == Target::Use::kNone) target = Target::Scratch(code_.NewRegister());
   const Label done = code_.NewLabel();
   const Reference reference = EmitReference(left, assignment.right->writes);
-  Move(target.reg, Load(reference, target));
+  code_.Move(target.reg, Load(reference, target));
   EmitShortCircuit(assignment.op, target.reg, done);
-  Move(target.reg, EmitValueFor(left, *assignment.right, target));
+  code_.Move(target.reg, EmitValueFor(left, *assignment.right, target));
   StoreTo(reference, target.reg, Store::kAssign);
   code_.Bind(done);
   return target.reg;

@@ -49,8 +49,8 @@ CodeGenerator::Callee CodeGenerator::EmitCallee(const Node& callee, VariableSet 
   const ScopedChange end(chain_end_, code_.NewLabel());
   code_.Move(receiver, Value());
   const Callee inner = EmitCallee(*callee.As<Unary>().operand, later_writes, {});
-  Move(function, inner.function);
-  Move(receiver, inner.receiver);
+  code_.Move(function, inner.function);
+  code_.Move(receiver, inner.receiver);
   EmitChainEnd(function, Value());
   return {function, receiver};
 }

@@ -56,10 +56,6 @@ void CodeGenerator::EmitComparisonBranch(const Binary& comparison, bool outcome,
   }
   const Operand left = EmitStable(*comparison.left, comparison.right->writes);
   const Operand right = Emit(*comparison.right);
-  const bool is_loose = op == Token::kEqual || op == Token::kNotEqual;
-  if (is_loose && !right.is_register() && right.constant().IsNullish()) {
-    return code_.JumpIf(Test::kNullish, left, if_equal, label);
-  }
   SetPosition(comparison.operator_start);
   code_.JumpIf(OperatorOf(op), left, right, outcome, label);
 }

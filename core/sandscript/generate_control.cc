@@ -49,7 +49,7 @@ void CodeGenerator::EmitJump(const Control* destination, Operand returned) {
   if (cleanup == destination) {
     return destination != nullptr ? code_.Jump(destination->label) : EmitFinalReturn(returned);
   }
-  if (destination == nullptr) Move(cleanup->value, returned);
+  if (destination == nullptr) code_.Move(cleanup->value, returned);
   for (const Control::Exit& exit : cleanup->exits) {
     if (exit.destination == destination) return code_.Jump(exit.stub);
   }

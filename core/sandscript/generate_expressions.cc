@@ -171,7 +171,7 @@ Operand CodeGenerator::EmitOperation(const Node& node, Target target) {
 
 void CodeGenerator::EmitInto(const Node& node, Target target) {
   const Temporaries temporaries(code_);
-  Move(target.reg, Emit(node, target));
+  code_.Move(target.reg, Emit(node, target));
 }
 
 Operand CodeGenerator::EmitStable(const Node& node, VariableSet later_writes, Target target) {
@@ -184,7 +184,7 @@ Operand CodeGenerator::EmitStable(const Node& node, VariableSet later_writes, Ta
     if (variable == nullptr || (variable->bit & later_writes) == 0) return value;
   }
   const Register copy = Resolve(target);
-  Move(copy, value);
+  code_.Move(copy, value);
   return copy;
 }
 

@@ -163,7 +163,7 @@ void CodeGenerator::EmitDerivedConstructorEnd() {
 
 void CodeGenerator::EmitFinalReturn(Operand value) {
   if (function_.role != FunctionRole::kDerivedConstructor) return code_.Return(value);
-  Move(constructor_result_, value);
+  code_.Move(constructor_result_, value);
   code_.Jump(constructor_end_);
 }
 

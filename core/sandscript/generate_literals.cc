@@ -1,8 +1,10 @@
 // Templates, arrays, objects and the other literals that are made at run time.
 
 #include <algorithm>
+#include <charconv>
 #include <vector>
 
+#include "core/sandscript/characters.h"
 #include "core/sandscript/code_generator.h"
 #include "core/sandscript/runtime.h"
 
@@ -67,6 +69,13 @@ void CodeGenerator::EmitTemplateObject(const Template& literal, Register result)
 }
 
 Operand CodeGenerator::EmitBigInt(const Text& literal, Register result) {
+  std::string_view digits = literal.value->text;
+  const int radix = RadixOfPrefix(digits);
+  if (radix != 10) digits.remove_prefix(2);
+  uint64_t number = 0;
+  if (std::from_chars(digits.begin(), digits.end(), number, radix).ec == std::errc()) {
+    return module_.builder.BigIntConstant(number);
+  }
   SetPosition(literal.start);
   code_.CallNative(result, runtime::ParseBigInt, {Constant(literal.value)});
   return result;

@@ -48,7 +48,8 @@ void CodeGenerator::EmitElement(const Node& element, Store store, const Fetch& f
   if (has_default) {
     const Label present = code_.NewLabel();
     code_.JumpIf(Test::kUndefined, value, false, present);
-    Move(value, EmitValueFor(destination, *element.As<Binary>().right, Target::Scratch(value)));
+    code_.Move(value,
+               EmitValueFor(destination, *element.As<Binary>().right, Target::Scratch(value)));
     code_.Bind(present);
   }
   if (IsReference(&destination)) {
@@ -60,7 +61,7 @@ void CodeGenerator::EmitElement(const Node& element, Store store, const Fetch& f
 
 void CodeGenerator::EmitParameter(const Node& parameter, Register argument) {
   if (!parameter.Is(Kind::kDefault)) return EmitBinding(parameter, argument, Store::kInitialize);
-  EmitElement(parameter, Store::kInitialize, [&](Register value) { Move(value, argument); });
+  EmitElement(parameter, Store::kInitialize, [&](Register value) { code_.Move(value, argument); });
 }
 
 void CodeGenerator::EmitObjectPattern(const ObjectLiteral& pattern, Operand source, Store store) {

@@ -47,10 +47,6 @@ Register CodeGenerator::InRegister(Operand operand) {
   return copy;
 }
 
-void CodeGenerator::Move(Register target, Operand source) {
-  if (!source.is_register() || source.reg() != target) code_.Move(target, source);
-}
-
 void CodeGenerator::CallRuntime(Native native, std::initializer_list<Operand> arguments) {
   const Temporaries temporaries(code_);
   code_.CallNative(code_.NewRegister(), native, arguments);
@@ -152,7 +148,7 @@ void CodeGenerator::Initialize(Variable& variable, Operand value) {
              variable.binding != Binding::kParameter) {
     variable.constant = value.constant();
   } else if (variable.IsInRegister()) {
-    Move({variable.index}, value);
+    code_.Move({variable.index}, value);
   } else if (variable.starts_empty) {
     code_.InitializeBox({variable.index}, value);
   } else {
@@ -171,7 +167,7 @@ void CodeGenerator::Assign(const Identifier& use, Operand value) {
     CallRuntime(runtime::ThrowConstantAssignment, {});
   } else if (variable->IsInRegister()) {
     if (use.may_be_uninitialized) code_.CheckInitialized({variable->index}, Constant(use.name));
-    Move({variable->index}, value);
+    code_.Move({variable->index}, value);
   } else if (variable->place == Place::kBox) {
     code_.SetBox({variable->index}, value, Constant(use.name));
   } else {

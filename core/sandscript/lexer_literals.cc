@@ -14,20 +14,6 @@ namespace {
 // Integers of this many digits are exact in a double.
 constexpr ptrdiff_t kExactDigits = 15;
 
-int RadixOfPrefix(const char* place) {
-  if (place[0] != '0') return 10;
-  switch (place[1] | 0x20) {
-    case 'x':
-      return 16;
-    case 'o':
-      return 8;
-    case 'b':
-      return 2;
-    default:
-      return 10;
-  }
-}
-
 // Rewrites "0b..." or "0o..." as "0x...".
 std::string ToHexadecimal(std::string_view literal, int radix) {
   const int bits_per_digit = radix == 8 ? 3 : 1;
@@ -94,7 +80,7 @@ const char* Lexer::ScanNumber(const char* next) {
   current_.number = static_cast<double>(integer);
   if (!IsAsciiNamePart(*next) && *next != '.') return next;
 
-  const int radix = RadixOfPrefix(first);
+  const int radix = RadixOfPrefix({first, end_});
   next = radix == 10 ? first : first + 2;
   if (*first != '.') next = ScanDigits(next, radix);
   if (*next == 'n') current_.token = Token::kBigInt;

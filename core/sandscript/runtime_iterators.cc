@@ -1,6 +1,7 @@
 #include "core/builtins/async_iterator.h"
 #include "core/sandscript/runtime.h"
 #include "core/vm/array.h"
+#include "core/vm/diagnostics.h"
 #include "core/vm/errors.h"
 #include "core/vm/vm.h"
 
@@ -9,7 +10,7 @@ namespace sandglass::sandscript::runtime {
 Value GetIterator(Vm& vm, const Arguments& args) {
   const Value method =
       args[0].IsNullish() ? Value() : GetMethod(vm, args[0], vm.symbols().iterator);
-  if (method.IsUndefined()) ThrowTypeError(vm, Describe(vm, args[0]) + " is not iterable");
+  if (method.IsUndefined()) ThrowNotIterable(vm, args[0]);
   const Value iterator = Call(vm, method, args[0]);
   if (!iterator.IsObject())
     ThrowTypeError(vm, "Result of the Symbol.iterator method is not an object");

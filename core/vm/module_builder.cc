@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include "core/vm/bigint.h"
 #include "core/vm/open_addressing.h"
 #include "core/vm/vm.h"
 
@@ -110,6 +111,12 @@ Value ModuleBuilder::StringConstant(StringView units) {
   atom->flags |= String::kAtom;
   atoms.Insert(atom);
   return atom;
+}
+
+Value ModuleBuilder::BigIntConstant(uint64_t number) {
+  auto* bigint = NewCell<BigInt>(CellKind::kBigInt, sizeof(BigInt) + sizeof(number), number != 0);
+  std::memcpy(static_cast<void*>(bigint + 1), &number, sizeof(number));
+  return bigint;
 }
 
 Value ModuleBuilder::BytesConstant(std::span<const std::byte> bytes) {

@@ -29,6 +29,7 @@ class ModuleBuilder {
   // The first takes UTF-8, in which surrogates may be encoded too.
   Value StringConstant(std::string_view text);
   Value StringConstant(StringView units);
+  Value BigIntConstant(uint64_t number);
   // A Bytes cell with a copy of `bytes`, for a Native to read: a compiled pattern, say.
   Value BytesConstant(std::span<const std::byte> bytes);
   // A ValueArray cell of other constants, for a Native to read.
