@@ -40,15 +40,23 @@ bool ExecutionJob::Receive(v1::ClientFrame& frame) {
 }
 
 bool ExecutionJob::Answer(Reply reply) {
-  return Deliver(std::move(reply), /*from_server=*/false);
+  if (execution_) return Deliver(std::move(reply), /*from_server=*/false);
+  // A caller that resumes may finish an earlier call before the program is even compiled.
+  std::optional<Replay>& replay = preparation_->options.replay;
+  if (!replay || replay->replies.size() >= replay->journal.size()) return false;
+  preparation_->early_reply_bytes += reply.text.size();
+  replay->replies.push_back(std::move(reply));
+  return true;
 }
 
 bool ExecutionJob::Deliver(Reply reply, bool from_server) {
   const auto call = std::find_if(open_calls_.begin(), open_calls_.end(),
                                  [&](const OpenCall& open) { return open.id == reply.call_id; });
-  if (call == open_calls_.end() || call->sent_by_server != from_server) return false;
-  tenant().observer().OnCallAnswered(slice().start - call->made_at);
-  open_calls_.erase(call);
+  if (call != open_calls_.end()) {
+    if (call->sent_by_server != from_server) return false;
+    tenant().observer().OnCallAnswered(slice().start - call->made_at);
+    open_calls_.erase(call);
+  }
   has_input_ = true;
   return execution_->Answer(std::move(reply));
 }

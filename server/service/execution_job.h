@@ -21,6 +21,7 @@ class ExecutionJob final : public Job {
   struct Preparation {
     ProgramLoader loader;
     RunOptions options;
+    uint64_t early_reply_bytes = 0;
   };
   struct OpenCall {
     uint64_t id;
@@ -38,6 +39,9 @@ class ExecutionJob final : public Job {
   Usage usage() const override { return execution_ ? execution_->usage() : Usage(); }
   std::vector<CallRecord> CallsMade() const override;
   bool HoldsStack() const override;
+  uint64_t ExtraBytes() const override {
+    return preparation_ ? preparation_->early_reply_bytes : 0;
+  }
   void OnCall(const HostCall& call) override;
 
   std::optional<Lane> Prepare();
