@@ -10,7 +10,6 @@
 
 #include "server/service/from_wire.h"
 #include "server/tenants/api_key.h"
-#include "server/transport/grpc_call.h"
 #include "server/transport/message_size.h"
 
 namespace sandglass::server {
@@ -68,7 +67,7 @@ bool Parse(grpc::ByteBuffer& buffer, Message& message) {
 // A call to the Executor service.
 class ExecutorCall : public GrpcCall {
  public:
-  explicit ExecutorCall(Loop& loop) : loop_(loop) {}
+  explicit ExecutorCall(Loop& loop) : GrpcCall(loop.queue), loop_(loop) {}
 
  protected:
   void OnCancelled() override {
@@ -141,7 +140,7 @@ class CompileCall final : public UnaryCall {
 
  private:
   void Request() override {
-    loop_.executor.RequestCompile(&context_, &received_, &responder_, &loop_.queue, &loop_.queue,
+    loop_.executor.RequestCompile(&context_, &received_, &responder_, queue_.get(), queue_.get(),
                                   tag(Event::kAccepted));
   }
 
@@ -160,7 +159,7 @@ class RunCall final : public UnaryCall {
 
  private:
   void Request() override {
-    loop_.executor.RequestRun(&context_, &received_, &responder_, &loop_.queue, &loop_.queue,
+    loop_.executor.RequestRun(&context_, &received_, &responder_, queue_.get(), queue_.get(),
                               tag(Event::kAccepted));
   }
 
@@ -178,7 +177,7 @@ class ExecuteCall final : public ExecutorCall, public Transport {
 
  private:
   void Request() override {
-    loop_.executor.RequestExecute(&context_, &wire_, &loop_.queue, &loop_.queue,
+    loop_.executor.RequestExecute(&context_, &wire_, queue_.get(), queue_.get(),
                                   tag(Event::kAccepted));
   }
 

@@ -3,10 +3,9 @@
 
 #pragma once
 
-#include <grpcpp/completion_queue.h>
-
 #include "sandglass/v1/executor.grpc.pb.h"
 #include "server/service/service.h"
+#include "server/transport/grpc_call.h"
 
 namespace sandglass::server {
 
@@ -15,7 +14,7 @@ using RawExecutor = v1::Executor::WithRawMethod_Compile<
 
 // What the calls of one completion queue share. Used only on the thread that drives it.
 struct Loop {
-  Loop(RawExecutor& raw, grpc::ServerCompletionQueue& own_queue, Service& served, bool verifies)
+  Loop(RawExecutor& raw, CallQueue& own_queue, Service& served, bool verifies)
       : executor(raw),
         queue(own_queue),
         service(served),
@@ -23,7 +22,7 @@ struct Loop {
         worker(served.node().stacks) {}
 
   RawExecutor& executor;
-  grpc::ServerCompletionQueue& queue;
+  CallQueue& queue;
   Service& service;
   const bool verifies_clients;
   Worker worker;

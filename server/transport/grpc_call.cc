@@ -2,11 +2,23 @@
 
 namespace sandglass::server {
 
-void GrpcCall::Drive(grpc::ServerCompletionQueue& queue) {
+void CallQueue::Stop() {
+  const std::future<void> emptied = emptied_.get_future();
+  in_use_.reset();
+  emptied.wait();
+  queue_->Shutdown();
+  thread_.join();
+}
+
+void CallQueue::Start() {
+  thread_ = std::thread([this] { Drive(); });
+}
+
+void CallQueue::Drive() {
   void* returned = nullptr;
   bool ok = false;
-  while (queue.Next(&returned, &ok)) {
-    const Tag& tag = *static_cast<Tag*>(returned);
+  while (queue_->Next(&returned, &ok)) {
+    const auto& tag = *static_cast<GrpcCall::Tag*>(returned);
     tag.call->Handle(tag.event, ok);
   }
 }

@@ -4,15 +4,44 @@
 #include <grpcpp/server_context.h>
 
 #include <cstdint>
+#include <future>
 #include <memory>
+#include <thread>
+#include <utility>
 
 namespace sandglass::server {
+
+// A completion queue, and the thread that handles its events.
+class CallQueue {
+ public:
+  explicit CallQueue(std::unique_ptr<grpc::ServerCompletionQueue> queue)
+      : queue_(std::move(queue)) {}
+
+  // Once calls are awaited.
+  void Start();
+  // After the server's shutdown, which does not wait for calls to be finished, as this does.
+  void Stop();
+  grpc::ServerCompletionQueue* get() { return queue_.get(); }
+
+ private:
+  friend class GrpcCall;
+
+  void Drive();
+
+  const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  std::promise<void> emptied_;
+  // Every call holds a copy, and the last copy to go fulfils the promise.
+  std::shared_ptr<void> in_use_{nullptr, [this](void*) { emptied_.set_value(); }};
+  const std::weak_ptr<void> use_ = in_use_;
+  std::thread thread_;
+};
 
 // A call on a completion queue. It owns itself until gRPC has returned all its tags, which happens
 // on the queue's thread, whichever thread began the operation. A call that has been accepted must
 // be finished exactly once, also if it is cancelled, and not during a write.
 class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
  public:
+  explicit GrpcCall(CallQueue& queue) : queue_(queue), queue_in_use_(queue.use_) {}
   virtual ~GrpcCall() = default;
 
   // Makes a `Kind` that waits for the next call of its method.
@@ -23,9 +52,6 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     call->context_.AsyncNotifyWhenDone(call->tag(Event::kOver));
     call->Request();
   }
-
-  // Handles the queue's events on this thread, until it has been shut down.
-  static void Drive(grpc::ServerCompletionQueue& queue);
 
  protected:
   enum class Event : uint8_t { kAccepted, kRead, kWritten, kFinished, kOver };
@@ -44,9 +70,13 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
     return tag(Event::kRead);
   }
 
+  CallQueue& queue_;
+  const std::shared_ptr<void> queue_in_use_;  // Declared before all that refers to the server.
   grpc::ServerContext context_;
 
  private:
+  friend class CallQueue;
+
   struct Tag {
     GrpcCall* call;
     Event event;

@@ -12,9 +12,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <thread>
 #include <utility>
-#include <vector>
 
 #include "server/transport/executor_calls.h"
 #include "server/transport/grpc_call.h"
@@ -62,10 +60,9 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const TlsFiles& tls) {
 struct GrpcServer::Parts {
   RawExecutor executor;
   HealthService health{v1::Executor::service_full_name()};
-  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
+  std::deque<CallQueue> queues;  // They outlive the server, which refers to them.
   std::unique_ptr<grpc::Server> server;
   std::deque<Loop> loops;
-  std::vector<std::thread> threads;
   int port = 0;
 };
 
@@ -91,7 +88,8 @@ Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   for (const auto& [name, value] : kChannelArguments) builder.AddChannelArgument(name, value);
   const unsigned thread_count = service.node().options.threads;
-  for (unsigned i = 0; i < thread_count; ++i) parts->queues.push_back(builder.AddCompletionQueue());
+  for (unsigned i = 0; i < thread_count; ++i)
+    parts->queues.emplace_back(builder.AddCompletionQueue());
 
   parts->server = builder.BuildAndStart();
   if (!parts->server) {
@@ -100,12 +98,11 @@ Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address
                               ": the port is in use, or the address is not one of this machine's"};
   }
 
-  for (const auto& queue : parts->queues) {
-    Loop& loop =
-        parts->loops.emplace_back(parts->executor, *queue, service, !tls.client_ca.empty());
+  for (CallQueue& queue : parts->queues) {
+    Loop& loop = parts->loops.emplace_back(parts->executor, queue, service, !tls.client_ca.empty());
     AwaitExecutorCalls(loop);
-    parts->health.AwaitCalls(*queue);
-    parts->threads.emplace_back(&GrpcCall::Drive, std::ref(*queue));
+    parts->health.AwaitCalls(queue);
+    queue.Start();
   }
   return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));
 }
@@ -114,8 +111,7 @@ GrpcServer::GrpcServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) 
 
 GrpcServer::~GrpcServer() {
   Shutdown(Clock::now());
-  for (const auto& queue : parts_->queues) queue->Shutdown();
-  for (std::thread& thread : parts_->threads) thread.join();
+  for (CallQueue& queue : parts_->queues) queue.Stop();
 }
 
 int GrpcServer::port() const {

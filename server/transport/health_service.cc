@@ -1,7 +1,5 @@
 #include "server/transport/health_service.h"
 
-#include "server/transport/grpc_call.h"
-
 namespace sandglass::server {
 
 using grpc::health::v1::HealthCheckRequest;
@@ -9,12 +7,11 @@ using grpc::health::v1::HealthCheckResponse;
 
 class HealthService::CheckCall final : public GrpcCall {
  public:
-  CheckCall(HealthService& health, grpc::ServerCompletionQueue& queue)
-      : health_(health), queue_(queue) {}
+  CheckCall(HealthService& health, CallQueue& queue) : GrpcCall(queue), health_(health) {}
 
  private:
   void Request() override {
-    health_.service_.RequestCheck(&context_, &request_, &responder_, &queue_, &queue_,
+    health_.service_.RequestCheck(&context_, &request_, &responder_, queue_.get(), queue_.get(),
                                   tag(Event::kAccepted));
   }
 
@@ -27,15 +24,13 @@ class HealthService::CheckCall final : public GrpcCall {
   }
 
   HealthService& health_;
-  grpc::ServerCompletionQueue& queue_;
   HealthCheckRequest request_;
   grpc::ServerAsyncResponseWriter<HealthCheckResponse> responder_{&context_};
 };
 
 class HealthService::WatchCall final : public GrpcCall {
  public:
-  WatchCall(HealthService& health, grpc::ServerCompletionQueue& queue)
-      : health_(health), queue_(queue) {}
+  WatchCall(HealthService& health, CallQueue& queue) : GrpcCall(queue), health_(health) {}
 
   // Any thread.
   void End() {
@@ -45,7 +40,7 @@ class HealthService::WatchCall final : public GrpcCall {
 
  private:
   void Request() override {
-    health_.service_.RequestWatch(&context_, &request_, &writer_, &queue_, &queue_,
+    health_.service_.RequestWatch(&context_, &request_, &writer_, queue_.get(), queue_.get(),
                                   tag(Event::kAccepted));
   }
 
@@ -75,13 +70,12 @@ class HealthService::WatchCall final : public GrpcCall {
   std::shared_ptr<WatchCall> Shared() { return {shared_from_this(), this}; }
 
   HealthService& health_;
-  grpc::ServerCompletionQueue& queue_;
   HealthCheckRequest request_;
   grpc::ServerAsyncWriter<HealthCheckResponse> writer_{&context_};
   bool cancelled_ = false;
 };
 
-void HealthService::AwaitCalls(grpc::ServerCompletionQueue& queue) {
+void HealthService::AwaitCalls(CallQueue& queue) {
   GrpcCall::Await<CheckCall>(*this, queue);
   GrpcCall::Await<WatchCall>(*this, queue);
 }

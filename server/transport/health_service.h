@@ -3,8 +3,6 @@
 
 #pragma once
 
-#include <grpcpp/completion_queue.h>
-
 #include <memory>
 #include <mutex>
 #include <set>
@@ -12,6 +10,7 @@
 #include <utility>
 
 #include "grpc/health/v1/health.grpc.pb.h"
+#include "server/transport/grpc_call.h"
 
 namespace sandglass::server {
 
@@ -22,7 +21,7 @@ class HealthService {
 
   grpc::Service& grpc_service() { return service_; }
   // Makes the queue accept health calls until the server shuts down.
-  void AwaitCalls(grpc::ServerCompletionQueue& queue);
+  void AwaitCalls(CallQueue& queue);
   // For good. Watchers are told, and their calls end.
   void StopServing();
 

@@ -1,0 +1,180 @@
+// Sessions, driven over Execute.
+
+#include <gtest/gtest.h>
+
+#include "tests/server/daemon/harness.h"
+
+namespace sandglass::server {
+namespace {
+
+using testing::Contains;
+
+class Sessions : public testing::Test {
+ protected:
+  void Open(const std::string& other_fields = "") {
+    stream_.Send(1, "start { session: true " + other_fields + " }");
+  }
+
+  // Returns the command's result, having put the frames before it into `seen_`.
+  v1::CommandResult Do(const std::string& command) {
+    stream_.Send(1, "command { command_id: " + std::to_string(++commands_) + " " + command + " }");
+    v1::ServerFrame frame;
+    while (!(frame = stream_.Next()).has_command_result()) {
+      if (frame.has_failed() || frame.execution_id() == 0) {
+        throw std::runtime_error("the session has ended: " + frame.ShortDebugString());
+      }
+      seen_.push_back(frame);
+    }
+    EXPECT_EQ(frame.command_result().command_id(), commands_);
+    return frame.command_result();
+  }
+
+  v1::CommandResult Parse(const std::string& source) { return Do("parse: '" + source + "'"); }
+  v1::RunResult Run(int fuel = 1000) {
+    return Do("run { fuel: " + std::to_string(fuel) + " }").run();
+  }
+  std::string Get(const std::string& name) { return Do("get: '" + name + "'").value().json(); }
+
+  TestServer server_;
+  TestStream stream_ = server_.Client().Execute();
+  uint64_t commands_ = 0;
+  std::vector<v1::ServerFrame> seen_;
+};
+
+TEST_F(Sessions, ParseRunAndState) {
+  Open("quotas { memory_bytes: 1048576 }");
+  const v1::ParseResult parsed = Parse("let x = 1 + 2").parse();
+  EXPECT_EQ(parsed.start_index(), 0);
+  EXPECT_GT(parsed.instructions(), 0);
+  const v1::RunResult result = Run();
+  EXPECT_EQ(result.status(), v1::SESSION_STATUS_DONE);
+  EXPECT_THAT(result.fuel_remaining(), testing::AllOf(testing::Gt(900), testing::Lt(1000)));
+  const v1::SessionState state = Do("state {}").state();
+  EXPECT_THAT(state, Has("status: SESSION_STATUS_DONE scope { name: 'x' value { json: '3' } }"));
+  EXPECT_EQ(state.instruction_count(), parsed.instructions());
+
+  EXPECT_EQ(Parse("let greeting = `hello` + x").parse().start_index(), parsed.instructions());
+  Run();
+  EXPECT_EQ(Get("greeting"), "\"hello3\"");
+  EXPECT_FALSE(Do("get: 'nothing'").has_value());
+}
+
+TEST_F(Sessions, FuelPausesAcrossSlices) {
+  Open();
+  Parse("let n = 0; while (true) n++");
+  EXPECT_THAT(Run(100), Has("status: SESSION_STATUS_RUNNING pause: PAUSE_REASON_FUEL"));
+  Run(200'000);
+  EXPECT_NEAR(Do("state {}").state().usage().fuel(), 200'100, 100);
+  EXPECT_GT(std::stoi(Get("n")), 10'000);
+}
+
+TEST_F(Sessions, ABadChunkOrCommandChangesNothing) {
+  Open("quotas { source_bytes: 20 }");
+  Parse("let x = 1");
+  EXPECT_THAT(Parse("let y = ("), Has("failure { code: 'syntax' }"));
+  EXPECT_THAT(Parse("let y = 1 + 2 + 3 + 4 + 5"), Has("failure { code: 'limit' }"));
+  for (const char* command : {"", "answer { call_id: 1 }", "set_instruction: 999", "bind {}"}) {
+    EXPECT_THAT(Do(command), Has("failure { code: 'argument' }")) << command;
+  }
+  Parse("null.x");
+  EXPECT_THAT(Run(), Has("status: SESSION_STATUS_ERROR error { code: 'runtime' }"));
+  Parse("x += 1");
+  EXPECT_EQ(Run().status(), v1::SESSION_STATUS_DONE);
+  EXPECT_EQ(Get("x"), "2");
+}
+
+TEST_F(Sessions, ResetKeepsTheCodeAndResetCodeDropsIt) {
+  Open();
+  Parse("let x = 10");
+  Run();
+  Do("reset {}");
+  EXPECT_EQ(Get("x"), "");
+  Run();
+  EXPECT_EQ(Get("x"), "10");
+  Do("reset_code {}");
+  EXPECT_EQ(Do("state {}").state().instruction_count(), 0);
+  EXPECT_TRUE(Parse("let x = 11").has_parse());
+}
+
+TEST_F(Sessions, GcReportsWhatItFreed) {
+  Open();
+  Parse("let big = Array.from({length: 500}, (_, i) => ({i})); big = null");
+  Run(100'000);
+  const v1::GcStats stats = Do("gc {}").gc();
+  EXPECT_LT(stats.bytes_after(), stats.bytes_before());
+}
+
+TEST_F(Sessions, FfiPausesForAResultOrAnError) {
+  Open("host_functions { name: 'Timer.now' }");
+  Do("bind { name: 'Math2.clamp' }");
+  Parse(
+      "let a = Math2.clamp(15, 0, 10), b; try { Timer.now() } catch (e) { b = e.message } "
+      "Console.log(a)");
+  EXPECT_THAT(Run(), Has(R"(status: SESSION_STATUS_FFI
+                            request { call_id: 1 name: 'Math2.clamp' args_json: '[15,0,10]' })"));
+  EXPECT_THAT(seen_, Contains(Has("call { call_id: 1 }")));
+  Do("answer { call_id: 1 value_json: '10' }");
+  EXPECT_THAT(Run(), Has("request { call_id: 2 name: 'Timer.now' }"));
+  stream_.Send(1, "reply { call_id: 2 error: 'denied' }");
+  EXPECT_EQ(Run().status(), v1::SESSION_STATUS_DONE);
+  EXPECT_EQ(Get("b"), "\"denied\"");
+  EXPECT_THAT(seen_, Contains(Has("log { text: '10' }")));
+}
+
+TEST_F(Sessions, InstructionsMapToSourceAndCanBeJumpedTo) {
+  Open();
+  const uint32_t count = Parse("let x = 10; x += 1").parse().instructions();
+  const v1::Instructions all = Do("instructions { count: 4000000000 }").instructions();
+  ASSERT_EQ(all.instructions_size(), count);
+  EXPECT_NE(all.instructions(0).opcode(), "");
+  Run();
+
+  const v1::Instructions second = Do("instructions_for_range { start: 12 end: 18 }").instructions();
+  const auto target = std::find_if(second.instructions().begin(), second.instructions().end(),
+                                   [](const auto& one) { return one.is_jump_target(); });
+  ASSERT_NE(target, second.instructions().end());
+  EXPECT_FALSE(Do("set_instruction: " + std::to_string(target->index())).has_failure());
+  Run();
+  EXPECT_EQ(Get("x"), "12");
+}
+
+TEST_F(Sessions, BreakpointsStepsAndLocals) {
+  Open();
+  Parse(R"(function f(a) {\n  const b = a * 2;\n  return b;\n}\nlet r = f(4);\nr++)");
+  Do("set_breakpoints { breakpoints { line: 3 } }");
+  EXPECT_EQ(Run().pause(), v1::PAUSE_REASON_BREAKPOINT);
+  const v1::DebugFrame frame = Do("state {}").state().frames().at(0);
+  EXPECT_THAT(frame, Has("function: 'f' location { line: 3 }"));
+  EXPECT_THAT(frame.locals(), Contains(Has("name: 'b' value { json: '8' }")));
+  EXPECT_EQ(Do("run { step: STEP_MODE_OUT }").run().pause(), v1::PAUSE_REASON_STEP);
+  EXPECT_EQ(Get("r"), "8");
+}
+
+TEST_F(Sessions, AQuotaEndsTheSession) {
+  Open("quotas { fuel: 50000 }");
+  Parse("while (true) {}");
+  EXPECT_THAT(Do("run {}").run(), Has("status: SESSION_STATUS_ERROR error { code: 'fuel' }"));
+  EXPECT_THAT(stream_.Next(), Has("failed { failure { code: 'fuel' } }"));
+}
+
+TEST_F(Sessions, AJournalledSessionResumes) {
+  Open("journal: true");
+  Parse("let x = Math.random(); let n = 0; while (n < 1000) n++");
+  Run(500);
+  const std::string x = Get("x");
+  const std::string n = Get("n");
+  stream_.Send(1, "cancel {}");
+  EXPECT_THAT(stream_.Next(), Has("failed { failure { code: 'cancelled' } }"));
+
+  auto snapshot = FromText<v1::Snapshot>("version: 1 start { session: true journal: true }");
+  for (const v1::ServerFrame& frame : seen_)
+    snapshot.mutable_journal()->MergeFrom(frame.journal().entries());
+  stream_.Send(1, "resume {" + snapshot.ShortDebugString() + "}");
+  EXPECT_EQ(Get("x"), x);
+  EXPECT_EQ(Get("n"), n);
+  Run(100'000);
+  EXPECT_EQ(Get("n"), "1000");
+}
+
+}  // namespace
+}  // namespace sandglass::server
