@@ -9,8 +9,7 @@ CommandError::CommandError(const v1::Failure& failure, std::string file)
   *report.mutable_failure() = failure;
 }
 
-CommandError::CommandError(const Failure& failure, std::string file)
-    : entry_file(std::move(file)) {
+CommandError::CommandError(const Failure& failure, std::string file) : entry_file(std::move(file)) {
   server::Write(failure, report.mutable_failure());
 }
 

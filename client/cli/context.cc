@@ -1,7 +1,6 @@
 #include "client/cli/context.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/strip.h>
 #include <grpc/support/log.h>
 
 #include <cstdlib>
@@ -9,6 +8,7 @@
 #include "client/cli/files.h"
 #include "client/cpp/failures.h"
 #include "client/cpp/grpc_channel.h"
+#include "core/base/source_text.h"
 #include "server/embedded/embedded_service.h"
 
 namespace sandglass::cli {
@@ -57,7 +57,7 @@ std::string ReadApiKey(const Options& options) {
   const char* variable = std::getenv("SANDGLASS_API_KEY");
   const std::string text =
       options.api_key_file.empty() && variable ? variable : ReadIfNamed(options.api_key_file);
-  return std::string(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\uFEFF")));
+  return std::string(absl::StripAsciiWhitespace(std::string(WithoutByteOrderMark(text))));
 }
 
 std::unique_ptr<client::Channel> OpenChannel(const Options& options) {

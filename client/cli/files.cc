@@ -11,6 +11,7 @@
 
 #include "client/cli/command_error.h"
 #include "core/base/json_text.h"
+#include "core/base/source_text.h"
 
 namespace sandglass::cli {
 namespace {
@@ -49,8 +50,7 @@ std::string ReadJsonFile(const std::string& path) {
 }
 
 std::string CheckJson(std::string_view text, const std::string& origin) {
-  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
-  Result<std::string> json = FormatJson(text);
+  Result<std::string> json = FormatJson(WithoutByteOrderMark(text));
   if (!json.ok()) throw CommandError(ErrorCode::kArgument, origin + ": " + json.failure().message);
   return *std::move(json);
 }

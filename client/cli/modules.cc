@@ -7,13 +7,12 @@
 
 #include "client/cli/command_error.h"
 #include "client/cli/files.h"
+#include "core/base/digest.h"
 
 namespace sandglass::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kHashPrefix = "sha256:";
 
 egress::HttpRequest RequestFor(const std::string& url) {
   const std::string rest = url.substr(url.find("://") + 3);
@@ -50,14 +49,8 @@ bool HasHash(const std::string& source, const std::string& hash) {
 
 // The hash leaves out parameter names and docs, so two URLs with one hash need not be alike.
 fs::path CacheFile(const safescript::ImportedModule& module) {
-  const std::string name = std::to_string(std::hash<std::string>()(module.name));
-  return UserFolder("XDG_CACHE_HOME", ".cache") / "modules" /
-         module.hash.substr(kHashPrefix.size()) / (name + ".ss");
-}
-
-bool IsWellFormedHash(const std::string& hash) {
-  return hash.starts_with(kHashPrefix) &&
-         hash.find_first_not_of("0123456789abcdef", kHashPrefix.size()) == hash.npos;
+  return UserFolder("XDG_CACHE_HOME", ".cache") /
+         (ToHex(Sha256(module.name + " " + module.hash)) + ".ss");
 }
 
 // The cache only saves a download: a run goes on if it is unreadable, damaged or full.
@@ -72,19 +65,13 @@ void TryCache(Action action) {
 
 std::string LoadUrl(Context& context, const safescript::ImportedModule& module, bool use_cache) {
   std::string source;
-  if (use_cache && IsWellFormedHash(module.hash)) {
+  if (use_cache) {
     TryCache([&] { source = ReadTextFile(CacheFile(module)); });
     if (!source.empty() && HasHash(source, module.hash)) return source;
   }
   // If its hash is not the stated one, compiling says so.
   source = Download(context, module.name);
-  if (HasHash(source, module.hash)) {
-    TryCache([&] {
-      const fs::path file = CacheFile(module);
-      fs::create_directories(file.parent_path());
-      ReplaceFile(file, source);
-    });
-  }
+  if (HasHash(source, module.hash)) TryCache([&] { ReplaceFile(CacheFile(module), source); });
   return source;
 }
 

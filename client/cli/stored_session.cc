@@ -1,5 +1,7 @@
 #include "client/cli/stored_session.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 #include <algorithm>
 #include <chrono>
 #include <thread>
@@ -21,6 +23,12 @@ v1::CommandResult Checked(v1::CommandResult result) {
   return result;
 }
 
+bool AsksForOtherRules(const v1::Start& asked, const v1::Start& begun) {
+  using google::protobuf::util::MessageDifferencer;
+  return (asked.has_quotas() && !MessageDifferencer::Equals(asked.quotas(), begun.quotas())) ||
+         (asked.has_policy() && !MessageDifferencer::Equals(asked.policy(), begun.policy()));
+}
+
 }  // namespace
 
 StoredSession::StoredSession(Context& context, const std::string& path) : context_(context) {
@@ -30,7 +38,13 @@ StoredSession::StoredSession(Context& context, const std::string& path) : contex
   if (!file_->contents()->start().session()) {
     throw CommandError(ErrorCode::kSnapshot, path + " holds a run: continue it with `resume`");
   }
-  if (!context.options().reset) committed_ = *file_->contents();
+  if (context.options().reset) return;
+  committed_ = *file_->contents();
+  if (AsksForOtherRules(MakeStart(context.options()), committed_.start())) {
+    throw CommandError(ErrorCode::kArgument, "the session in " + path +
+                                                 " keeps the quotas and policy that it began "
+                                                 "with: add --reset to begin another");
+  }
 }
 
 client::Session& StoredSession::session() {

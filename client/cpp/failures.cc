@@ -1,8 +1,8 @@
 #include "client/cpp/failures.h"
 
-#include <unicode/ustring.h>
-
 #include <vector>
+
+#include "core/base/utf8.h"
 
 namespace sandglass::client {
 
@@ -18,9 +18,7 @@ bool HasCode(const v1::Failure& failure, ErrorCode code) {
 }
 
 bool IsUtf8(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<int32_t>(text.size()), &status);
-  return status != U_INVALID_CHAR_FOUND;
+  return ValidUtf8Length(text) == text.size();
 }
 
 std::optional<v1::Failure> CheckText(const google::protobuf::Message& message) {

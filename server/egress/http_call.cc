@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/base/json_text.h"
+#include "core/base/source_text.h"
 
 namespace sandglass::egress {
 namespace {
@@ -45,10 +46,8 @@ Result<HttpRequest> RequestOfCall(std::string_view args_json) {
 }
 
 std::string ReplyJson(const HttpResponse& response) {
-  std::string_view bytes = response.body;
-  if (bytes.starts_with("\uFEFF")) bytes.remove_prefix(3);
   std::string text;
-  icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
+  icu::UnicodeString::fromUTF8(WithoutByteOrderMark(response.body)).toUTF8String(text);
   return JsonObjectWriter().Number("status", response.status).String("body", text).Finish();
 }
 
