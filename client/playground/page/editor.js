@@ -52,7 +52,7 @@ export class Editor {
   }
 
   /**
-   * Marks a range of the source's UTF-8 bytes, or none.
+   * Marks a range of the source's UTF-8 bytes, or none. An empty one runs to the line's end.
    * @param {{start: number, end: number}} [range]
    */
   link(range) {
@@ -62,7 +62,8 @@ export class Editor {
     const [from, to] = [range.start, range.end].map((offset) =>
       this.#view.posFromIndex(new TextDecoder().decode(bytes.subarray(0, offset)).length),
     );
-    this.#linkedSource = this.#view.markText(from, to, { className: "linked-source" });
+    const end = range.end > range.start ? to : { line: from.line, ch: Infinity };
+    this.#linkedSource = this.#view.markText(from, end, { className: "linked-source" });
   }
 
   /** @param {number} index */

@@ -22,8 +22,8 @@ function countWords(text) {
   return counts;
 }
 
-const counts = countWords(args.text);
-const ranked = Object.entries(counts).sort((a, b) => b[1] - a[1]);
+const tally = countWords(args.text);
+const ranked = Object.entries(tally).sort((a, b) => b[1] - a[1]);
 console.log("distinct words:", ranked.length);
 ranked[0];
 `,

@@ -72,8 +72,10 @@ export function showOutput(view) {
 /** @param {State} [state] */
 export function showState(state) {
   const frames = state?.frames ?? [];
-  const variables = [...(frames[0]?.locals ?? []), ...(state?.scope ?? [])];
-  byId("scope").replaceChildren(...variables.map(({ name, value }) => row(name, value.text)));
+  const scopes = [frames[0]?.locals ?? [], state?.scope ?? []].filter((scope) => scope.length > 0);
+  byId("scope").replaceChildren(
+    ...scopes.map((scope) => div("", ...scope.map(({ name, value }) => row(name, value.text)))),
+  );
   byId("stack").replaceChildren(
     ...frames.map((frame, depth) => {
       const locals = frame.locals.map(({ name, value }) => `, ${name} = ${value.text}`);
