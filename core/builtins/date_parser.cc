@@ -130,6 +130,7 @@ std::optional<double> ParseIso(Scanner in) {
   }
   if (std::isnan(fields[kYear] + fields[kMonth] + fields[kDay])) return std::nullopt;
   if (in.AtEnd()) return CheckedTime(fields, 0);
+  if (in.Peek() == '-') return NAN;
   if (!in.SkipLetter('t')) return std::nullopt;
 
   fields[kHour] = in.TakeDigits(2);

@@ -126,6 +126,15 @@ std::u16string AskIcuForPattern(std::string_view skeleton) {
   return {pattern, pattern + length};
 }
 
+// What ICU makes of these fields changes from one release to the next, and Node's may be another.
+bool IsUnsettled(std::string_view skeleton, std::u16string_view pattern) {
+  const bool has_appended_field = pattern.find_first_of(u"(\u251C") != pattern.npos;
+  const bool has_era = skeleton.find('G') != skeleton.npos;
+  const bool has_month_number =
+      skeleton.find('M') != skeleton.npos && skeleton.find("MMM") == skeleton.npos;
+  return has_appended_field || (has_era && has_month_number);
+}
+
 std::string PatternFor(Vm& vm, std::string_view skeleton) {
   for (const OptionChoice& known : kDefaultPatterns) {
     if (known.name == skeleton) return std::string(known.meaning);
@@ -137,6 +146,10 @@ std::string PatternFor(Vm& vm, std::string_view skeleton) {
   if (pattern.IsUndefined()) {
     vm.Charge(kFuelPerNewPattern);
     const std::u16string text = AskIcuForPattern(skeleton);
+    if (IsUnsettled(skeleton, text)) {
+      RefuseUnsupported("this combination of date and time fields",
+                        "ask for neighbouring fields, such as hour and minute, and for no era");
+    }
     pattern = String::New(vm, StringView(text.data(), text.size(), true));
     slot.AsObject()->Add(vm, key, pattern);
   }
@@ -151,7 +164,12 @@ std::string PatternForFields(Vm& vm, Skeleton skeleton, DateParts parts, char ho
     if (wants_time) skeleton.time = kDefaultTime;
   }
   if (!HasHalfDays(hour_cycle)) std::replace(skeleton.time.begin(), skeleton.time.end(), 'h', 'H');
-  return PatternFor(vm, skeleton.date + skeleton.time + skeleton.other);
+  std::string pattern = PatternFor(vm, skeleton.date + skeleton.time + skeleton.other);
+  // Node writes "Thu 3 PM", where an older ICU has a comma.
+  const bool weekday_and_hour = skeleton.date.find_first_not_of('E') == skeleton.date.npos &&
+                                skeleton.time.find_first_not_of("hH") == skeleton.time.npos;
+  if (weekday_and_hour && skeleton.other.empty()) std::erase(pattern, ',');
+  return pattern;
 }
 
 std::string PatternForStyles(const OptionChoice* date, const OptionChoice* time, char hour_cycle) {

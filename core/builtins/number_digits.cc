@@ -23,14 +23,19 @@ std::string Convert(Write write) {
   return builder.Finalize();
 }
 
-// `whole` is not negative. Digits past a double's precision are zeros.
+// `whole` is not negative. Digits past a double's precision are zeros, as in Node.
 void AppendWhole(double whole, int radix, std::string& out) {
-  size_t zeros = 0;
-  for (; whole / radix >= 0x1p53; whole /= radix) ++zeros;
+  std::string low_digits;
+  for (; whole / radix >= 0x1p53; whole /= radix) low_digits += '0';
+  if (whole >= 0x1p53) {
+    const double digit = std::fmod(whole, radix);
+    low_digits.insert(0, 1, kRadixDigits[static_cast<size_t>(digit)]);
+    whole = (whole - digit) / radix;
+  }
   char digits[64];
-  out.append(digits,
-             std::to_chars(digits, std::end(digits), static_cast<uint64_t>(whole), radix).ptr);
-  out.append(zeros, '0');
+  char* const end =
+      std::to_chars(digits, std::end(digits), static_cast<uint64_t>(whole), radix).ptr;
+  out.append(digits, end).append(low_digits);
 }
 
 // Adds one to the last digit. Returns whether that carries out of them all.

@@ -33,6 +33,19 @@ uint64_t LoadUpToEight(const uint8_t* bytes, size_t count) {
          uint64_t{bytes[count - 1]} << 8 * (count - 1);
 }
 
+// Between widths it copies blocks of a fixed size, for which compilers use vector instructions.
+template <typename From, typename To>
+void CopyUnits(std::span<const From> units, To* out) {
+  constexpr size_t kBlock = 16;
+  size_t done = 0;
+  for (; sizeof(From) != sizeof(To) && done + kBlock <= units.size(); done += kBlock) {
+    From block[kBlock];
+    std::memcpy(block, units.data() + done, sizeof(block));
+    for (size_t i = 0; i < kBlock; ++i) out[done + i] = static_cast<To>(block[i]);
+  }
+  std::copy(units.begin() + done, units.end(), out + done);
+}
+
 }  // namespace
 
 char32_t StringView::CodePointAt(size_t index) const {
@@ -62,16 +75,21 @@ int StringView::Compare(StringView other) const {
 
 bool StringView::FitsLatin1() const {
   if (!wide_) return true;
-  const std::span<const char16_t> units = wide_units();
-  return std::all_of(units.begin(), units.end(), [](char16_t unit) { return unit <= 0xFF; });
+  const char16_t* units = wide_units().data();
+  size_t i = 0;
+  for (; i + 4 <= length_; i += 4) {
+    const uint64_t four = Load<uint64_t>(reinterpret_cast<const uint8_t*>(units + i));
+    if ((four & 0xFF00'FF00'FF00'FF00) != 0) return false;
+  }
+  return std::all_of(units + i, units + length_, [](char16_t unit) { return unit <= 0xFF; });
 }
 
 void StringView::CopyTo(uint8_t* out) const {
-  Visit([out](auto units) { std::copy(units.begin(), units.end(), out); });
+  Visit([out](auto units) { CopyUnits(units, out); });
 }
 
 void StringView::CopyTo(char16_t* out) const {
-  Visit([out](auto units) { std::copy(units.begin(), units.end(), out); });
+  Visit([out](auto units) { CopyUnits(units, out); });
 }
 
 // Takes eight units at a time, as a word of their low bytes and a word of their high ones.

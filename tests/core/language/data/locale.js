@@ -29,6 +29,7 @@ for (const [options, text] of [
   [{ weekday: "long", year: "numeric", month: "long", day: "numeric" }, "Thursday, July 4, 2024"],
   [{ month: "short", day: "numeric", hour: "numeric", minute: "2-digit" }, "Jul 4, 12:06 AM"],
   [{ hour: "2-digit", minute: "2-digit", hour12: false, timeZone: "UTC", timeZoneName: "short" }, "00:06 UTC"],
+  [{ weekday: "short", hour: "numeric" }, "Thu 12 AM"],
   [{ dateStyle: "long", timeStyle: "short" }, "July 4, 2024 at 12:06 AM"],
 ]) {
   assertEqual(date.toLocaleString("default", options), text);

@@ -1,0 +1,1 @@
+sandglass_test(builtins sandglass_core_test_support)
