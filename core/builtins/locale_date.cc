@@ -167,7 +167,7 @@ std::string PatternForFields(Vm& vm, Skeleton skeleton, DateParts parts, char ho
   std::string pattern = PatternFor(vm, skeleton.date + skeleton.time + skeleton.other);
   // Node writes "Thu 3 PM", where an older ICU has a comma.
   const bool weekday_and_hour = skeleton.date.find_first_not_of('E') == skeleton.date.npos &&
-                                skeleton.time.find_first_not_of("hH") == skeleton.time.npos;
+                                skeleton.time.find_first_not_of('h') == skeleton.time.npos;
   if (weekday_and_hour && skeleton.other.empty()) std::erase(pattern, ',');
   return pattern;
 }
