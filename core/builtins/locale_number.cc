@@ -154,10 +154,13 @@ void ReadDigits(Vm& vm, const LocaleOptions& options, bool compact, NumberFormat
     format.extras += " integer-width/*" + std::string(least, '0');
   }
   constexpr DigitRange kSignificant = {1, kMaxSignificantDigits};
-  const auto fraction = ReadRange(vm, options, "minimumFractionDigits", "maximumFractionDigits",
-                                  {0, kMaxRequestedDigits}, format.fraction);
   const auto significant = ReadRange(vm, options, "minimumSignificantDigits",
                                      "maximumSignificantDigits", kSignificant, kSignificant);
+  std::optional<DigitRange> fraction;
+  if (!significant) {
+    fraction = ReadRange(vm, options, "minimumFractionDigits", "maximumFractionDigits",
+                         {0, kMaxRequestedDigits}, format.fraction);
+  }
   options.RefuseUnless("roundingIncrement", "1");
   options.RefuseUnless("roundingPriority", "auto");
   format.rounding = options.Meaning("roundingMode", kRoundingModes);
