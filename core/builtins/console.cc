@@ -28,9 +28,8 @@ Value ToLoggedNumber(Vm& vm, char16_t directive, Value value) {
   if (value.IsSymbol()) return Value::NaN();
   if (value.IsBigInt() && directive != 'f') return value;
   if (directive == 'd') return Value::Number(ToNumber(vm, value));
-  const StringView text = ToString(vm, value)->View(vm);
-  vm.ChargeElements(text.length());
-  const double number = ParseDecimalPrefix(TrimWhiteSpace(text)).value;
+  const StringView text = SkipWhiteSpace(vm, ToString(vm, value)->View(vm));
+  const double number = ParseDecimalPrefix(vm, text).value;
   return Value::Number(directive == 'i' ? std::trunc(number) : number);
 }
 

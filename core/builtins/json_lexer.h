@@ -107,11 +107,12 @@ class JsonLexer {
     }
   }
 
-  // Wraps around if there are many.
+  // Wraps around if there are many, and stops once there are too many to convert.
   SANDGLASS_INLINE uint64_t ReadDigits(std::string_view expected) {
     uint64_t number = 0;
     const Unit* next = next_;
-    for (; next != end_ && *next >= '0' && *next <= '9'; ++next) {
+    const Unit* const stop = next + std::min<size_t>(end_ - next, kMaxNumberUnits + 1);
+    for (; next != stop && *next >= '0' && *next <= '9'; ++next) {
       number = number * 10 + (*next - '0');
     }
     if (next == next_) Fail(expected);
@@ -133,8 +134,7 @@ class JsonLexer {
   }
 
   Value NearestDouble(StringView text) {
-    vm_.Charge(text.length() / 2);
-    return Value::Number(ParseDecimalPrefix(text).value);
+    return Value::Number(ParseDecimalPrefix(vm_, text).value);
   }
 
   Value LargeInteger(const Unit* start) {

@@ -98,13 +98,11 @@ Value TestConverted(Vm& vm, const Arguments& args) {
 }
 
 StringView TextToParse(Vm& vm, Value argument) {
-  const StringView text = ToString(vm, argument)->View(vm);
-  vm.Charge(1 + text.length() / 8);
-  return TrimWhiteSpace(text);
+  return SkipWhiteSpace(vm, ToString(vm, argument)->View(vm));
 }
 
 Value ParseFloat(Vm& vm, const Arguments& args) {
-  return Value::Number(ParseDecimalPrefix(TextToParse(vm, args[0])).value);
+  return Value::Number(ParseDecimalPrefix(vm, TextToParse(vm, args[0])).value);
 }
 
 Value ParseInt(Vm& vm, const Arguments& args) {
@@ -118,7 +116,7 @@ Value ParseInt(Vm& vm, const Arguments& args) {
     text = text.Slice(2, text.length());
     radix = 16;
   }
-  const double magnitude = ParseDigitsPrefix(text, radix == 0 ? 10 : radix).value;
+  const double magnitude = ParseDigitsPrefix(vm, text, radix == 0 ? 10 : radix).value;
   return Value::Number(negative ? -magnitude : magnitude);
 }
 

@@ -119,14 +119,14 @@ BigInt* BigInt::FromDouble(Vm& vm, double number) {
 }
 
 BigInt* BigInt::Parse(Vm& vm, StringView text) {
-  vm.ChargeElements(text.length());
-  text = TrimWhiteSpace(text);
+  text = SkipWhiteSpace(vm, text);
   if (text.empty()) return FromInt64(vm, 0);
   const int radix = RadixOfPrefix(text);
   const bool negative = text[0] == '-';
   text = text.Slice(radix != 10 ? 2 : negative || text[0] == '+', text.length());
-  if (text.empty() || CountDigitsBelow(vm, text, radix) != text.length()) return nullptr;
-  text = text.Slice(CountDigitsBelow(vm, text, 1), text.length());
+  const size_t count = CountDigitsBelow(vm, text, radix);
+  if (count == 0 || !SkipWhiteSpace(vm, text.Slice(count, text.length())).empty()) return nullptr;
+  text = text.Slice(CountDigitsBelow(vm, text, 1), count);
 
   const uint64_t least_bits_per_digit = std::bit_width(static_cast<unsigned>(radix)) - 1;
   if (text.length() * least_bits_per_digit > kMaxBits + least_bits_per_digit) ThrowTooLarge(vm);

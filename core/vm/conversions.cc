@@ -29,10 +29,7 @@ bool ToBooleanSlowly(Value value) {
 double ToNumberSlowly(Vm& vm, Value value) {
   value = ToPrimitive(vm, value, PreferredType::kNumber);
   if (value.IsNumber()) return value.AsNumber();
-  if (value.IsString()) {
-    vm.ChargeElements(value.AsString()->length());
-    return ParseNumber(value.AsString()->View(vm));
-  }
+  if (value.IsString()) return ParseNumber(vm, value.AsString()->View(vm));
   if (value.IsBigInt()) ThrowTypeError(vm, "Cannot convert a BigInt value to a number");
   if (value.IsSymbol()) ThrowTypeError(vm, "Cannot convert a Symbol value to a number");
   if (value.IsUndefined()) return Value::NaN().AsDouble();

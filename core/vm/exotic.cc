@@ -28,7 +28,7 @@ bool IsCanonicalNumber(StringView text) {
   const char16_t first = text[0];
   if ((first < '0' || first > '9') && first != '-' && first != 'I' && first != 'N') return false;
   return text == StringView::Latin1("-0") ||
-         text == StringView::Latin1(FormatNumber(ParseNumber(text), buffer));
+         text == StringView::Latin1(FormatNumber(ParseDecimalPrefix(text).value, buffer));
 }
 
 Value GetStringProperty(Vm& vm, String* string, PropertyKey key) {

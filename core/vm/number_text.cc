@@ -8,6 +8,10 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <string>
+
+#include "core/vm/errors.h"
+#include "core/vm/vm.h"
 
 namespace sandglass {
 namespace {
@@ -145,6 +149,35 @@ double AppendDigits(uint64_t leading, StringView rest, int radix) {
   return std::ldexp(static_cast<double>(leading), static_cast<int>(rest.length()) * bits_per_digit);
 }
 
+NumberPrefix ParseDigits(StringView text, int radix) {
+  constexpr uint64_t kRoomForADigit = UINT64_MAX / 36;
+  uint64_t leading = 0;
+  size_t exact = 0;
+  for (; exact < text.length() && leading < kRoomForADigit; ++exact) {
+    const int digit = DigitValue(text[exact]);
+    if (digit >= radix) break;
+    leading = leading * radix + digit;
+  }
+  if (exact == 0) return {kNaN, 0};
+  size_t end = exact;
+  while (end < text.length() && DigitValue(text[end]) < radix) ++end;
+  if (end == exact) return {static_cast<double>(leading), end};
+  if (radix == 10) return {ConvertDecimal(text.Slice(0, end)), end};
+  return {AppendDigits(leading, text.Slice(exact, end), radix), end};
+}
+
+// Enough of the text to hold any number that is allowed, or to show that it is too long.
+StringView Clipped(StringView text) {
+  return text.Slice(0, std::min<size_t>(text.length(), kMaxNumberUnits + sizeof("e+0")));
+}
+
+NumberPrefix Paid(Vm& vm, NumberPrefix prefix) {
+  vm.Charge(prefix.length / 2);
+  if (prefix.length <= kMaxNumberUnits) return prefix;
+  throw Abort{ErrorCode::kLimit,
+              "a number may have at most " + std::to_string(kMaxNumberUnits) + " characters"};
+}
+
 }  // namespace
 
 std::string_view FormatNumber(double number, NumberBuffer& buffer) {
@@ -173,21 +206,12 @@ NumberPrefix ParseDecimalPrefix(StringView text) {
   return {negative ? -prefix.value : prefix.value, sign + prefix.length};
 }
 
-NumberPrefix ParseDigitsPrefix(StringView text, int radix) {
-  constexpr uint64_t kRoomForADigit = UINT64_MAX / 36;
-  uint64_t leading = 0;
-  size_t exact = 0;
-  for (; exact < text.length() && leading < kRoomForADigit; ++exact) {
-    const int digit = DigitValue(text[exact]);
-    if (digit >= radix) break;
-    leading = leading * radix + digit;
-  }
-  if (exact == 0) return {kNaN, 0};
-  size_t end = exact;
-  while (end < text.length() && DigitValue(text[end]) < radix) ++end;
-  if (end == exact) return {static_cast<double>(leading), end};
-  if (radix == 10) return {ConvertDecimal(text.Slice(0, end)), end};
-  return {AppendDigits(leading, text.Slice(exact, end), radix), end};
+NumberPrefix ParseDecimalPrefix(Vm& vm, StringView text) {
+  return Paid(vm, ParseDecimalPrefix(Clipped(text)));
+}
+
+NumberPrefix ParseDigitsPrefix(Vm& vm, StringView text, int radix) {
+  return Paid(vm, ParseDigits(Clipped(text), radix));
 }
 
 int RadixOfPrefix(StringView text) {
@@ -204,20 +228,28 @@ int RadixOfPrefix(StringView text) {
   }
 }
 
-double ParseNumber(StringView text) {
-  text = TrimWhiteSpace(text);
+double ParseNumber(Vm& vm, StringView text) {
+  text = SkipWhiteSpace(vm, text);
   if (text.empty()) return 0;
   const int radix = RadixOfPrefix(text);
   if (radix != 10) text = text.Slice(2, text.length());
   const NumberPrefix prefix =
-      radix == 10 ? ParseDecimalPrefix(text) : ParseDigitsPrefix(text, radix);
-  return prefix.length == text.length() ? prefix.value : kNaN;
+      radix == 10 ? ParseDecimalPrefix(vm, text) : ParseDigitsPrefix(vm, text, radix);
+  return SkipWhiteSpace(vm, text.Slice(prefix.length, text.length())).empty() ? prefix.value : kNaN;
 }
 
 bool IsWhiteSpace(char16_t unit) {
   if (unit < 0x1680) return unit == ' ' || (unit >= '\t' && unit <= '\r') || unit == 0xA0;
   return unit == 0x1680 || (unit >= 0x2000 && unit <= 0x200A) || unit == 0x2028 || unit == 0x2029 ||
          unit == 0x202F || unit == 0x205F || unit == 0x3000 || unit == 0xFEFF;
+}
+
+StringView SkipWhiteSpace(Vm& vm, StringView text) {
+  size_t begin = 0;
+  while (begin < text.length() && IsWhiteSpace(text[begin])) {
+    if (++begin % 8 == 0) vm.Charge(1);
+  }
+  return text.Slice(begin, text.length());
 }
 
 StringView TrimWhiteSpace(StringView text) {

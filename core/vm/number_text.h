@@ -15,8 +15,11 @@ using NumberBuffer = std::array<char, 32>;
 // The text of String(number), held in `buffer`.
 std::string_view FormatNumber(double number, NumberBuffer& buffer);
 
-// Number(text): NaN if it is not a number. Takes linear time, and pays no fuel.
-double ParseNumber(StringView text);
+// Reading one number cannot pause, so a longer one ends the run with `limit`.
+inline constexpr size_t kMaxNumberUnits = size_t{1} << 19;
+
+// Number(text): NaN if it is not a number. Like all that take a Vm here, it pays for what it reads.
+double ParseNumber(Vm& vm, StringView text);
 
 // The number that a text starts with, and how many units spell it: 0 if there is none.
 struct NumberPrefix {
@@ -25,9 +28,10 @@ struct NumberPrefix {
 };
 
 // A signed decimal, perhaps with an exponent, or Infinity.
-NumberPrefix ParseDecimalPrefix(StringView text);
+NumberPrefix ParseDecimalPrefix(Vm& vm, StringView text);
+NumberPrefix ParseDecimalPrefix(StringView short_text);
 // Digits alone, in a radix from 2 to 36.
-NumberPrefix ParseDigitsPrefix(StringView text, int radix);
+NumberPrefix ParseDigitsPrefix(Vm& vm, StringView text, int radix);
 
 inline constexpr std::string_view kRadixDigits = "0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -44,5 +48,7 @@ int RadixOfPrefix(StringView text);
 // White space or a line terminator, as trim() and \s see it.
 bool IsWhiteSpace(char16_t unit);
 StringView TrimWhiteSpace(StringView text);
+// What follows any white space at the start.
+StringView SkipWhiteSpace(Vm& vm, StringView text);
 
 }  // namespace sandglass
