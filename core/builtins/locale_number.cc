@@ -79,7 +79,7 @@ struct NumberFormat {
   std::string measure;  // The currency or the unit.
   DigitRange fraction;
   bool grouped = true;
-  std::string_view rounding;
+  std::string_view rounding = kRoundingModes[0].meaning;
   std::string precision;  // Of a skeleton, where `fraction` does not say it all.
   std::string extras;     // Of a skeleton: whatever else differs from the defaults.
 };
@@ -281,9 +281,11 @@ std::u16string FormatWithIcu(Value number, std::string_view decimal, const Numbe
 
 String* FormatLocaleNumber(Vm& vm, Value number, Value locales, Value options) {
   vm.Charge(30);
-  const NumberFormat format = ReadFormat(vm, LocaleOptions(vm, locales, options));
+  const LocaleOptions reader(vm, locales, options);
+  const NumberFormat format = options.IsUndefined() ? NumberFormat() : ReadFormat(vm, reader);
   const std::string decimal = ToString(vm, number)->ToUtf8(vm);
-  if (IsSimple(format) && decimal.find_first_of("eIN") == decimal.npos) {
+  const bool finite = number.IsBigInt() || std::isfinite(number.AsNumber());
+  if (IsSimple(format) && finite && decimal.find('e') == decimal.npos) {
     const bool negative =
         number.IsNumber() ? std::signbit(number.AsNumber()) : number.AsBigInt()->negative();
     return FormatSimply(vm, std::string_view(decimal).substr(decimal[0] == '-'), negative, format);

@@ -1,5 +1,6 @@
 // Number, and the global functions that read and test numbers.
 
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <string>
@@ -43,6 +44,12 @@ Value ToText(Vm& vm, const Arguments& args) {
   const double number = ValueOf(vm, args).AsNumber();
   const int radix = ToRadix(vm, args[0]);
   if (radix == 10 || !std::isfinite(number)) return NumberToString(vm, number);
+  if (const Value integer = Value::Number(number); integer.IsInt()) {
+    char text[1 + 32];
+    vm.Charge(4);
+    return String::FromLatin1(
+        vm, {text, std::to_chars(text, std::end(text), integer.AsInt(), radix).ptr});
+  }
   return DigitsToString(vm, FormatInRadix(number, radix));
 }
 

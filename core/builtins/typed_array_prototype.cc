@@ -63,16 +63,23 @@ TypedArray* Copy(Vm& vm, const TypedArray* source) {
   return copy;
 }
 
+bool IsSearchForNumber(const TypedArray* array, const Arguments& args) {
+  return !HoldsBigInts(array->type) && args[0].IsNumber() && !std::isnan(args[0].AsNumber()) &&
+         !args[1].IsCell();
+}
+
 template <ArrayAlgorithm Algorithm>
 Value Query(Vm& vm, const Arguments& args) {
   TypedArray* self = This(vm, args);
   if constexpr (Algorithm == &ArrayIndexOf || Algorithm == &ArrayIncludes) {
-    const bool plain_search = !HoldsBigInts(self->type) && args[0].IsNumber() &&
-                              !std::isnan(args[0].AsNumber()) && !args[1].IsCell();
-    if (plain_search) {
+    if (IsSearchForNumber(self, args)) {
       const size_t begin = ToRelativeIndex(vm, args[1], self->length, 0);
       const int32_t index = FindElement(vm, self, begin, args[0].AsNumber());
       return Algorithm == &ArrayIndexOf ? Value::Int(index) : Value::Bool(index >= 0);
+    }
+  } else if constexpr (Algorithm == &ArrayLastIndexOf) {
+    if (IsSearchForNumber(self, args) && args.size() == 1) {
+      return Value::Int(FindLastElement(vm, self, args[0].AsNumber()));
     }
   }
   return Algorithm(ArrayLike(vm, self, self->length), args);

@@ -81,6 +81,24 @@ void RadixSort(Vm& vm, std::span<Element> elements) {
   ForEachIndex(vm, 0, size, [&](size_t i) { elements[i] = from[i]; });
 }
 
+// How many elements come before the first that equals `number`; or -1 if none does.
+template <typename Iterator>
+ptrdiff_t CountBefore(Vm& vm, Iterator begin, Iterator end, double number) {
+  using Element = std::iter_value_t<Iterator>;
+  using Limits = std::numeric_limits<Element>;
+  if (Limits::is_integer && !(number >= Limits::lowest() && number <= Limits::max())) return -1;
+  const auto wanted = static_cast<Element>(number);
+  if (wanted != number) return -1;
+  for (Iterator next = begin; next != end;) {
+    const Iterator stop = next + std::min<ptrdiff_t>(end - next, kChunkElements);
+    const Iterator found = std::find(next, stop, wanted);
+    vm.ChargeElements(found - next);
+    if (found != stop) return found - begin;
+    next = stop;
+  }
+  return -1;
+}
+
 bool HaveSameBits(ElementType source, ElementType target) {
   const auto is_float = [](ElementType type) {
     return type == ElementType::kFloat32 || type == ElementType::kFloat64;
@@ -136,9 +154,12 @@ void FillElements(Vm& vm, TypedArray* array, size_t begin, size_t end, Value con
 
 void ReverseElements(Vm& vm, TypedArray* array) {
   VisitElements(array, [&vm](auto elements) {
-    const size_t size = elements.size();
-    ForEachIndex(vm, 0, size / 2,
-                 [=](size_t i) { std::swap(elements[i], elements[size - 1 - i]); });
+    while (elements.size() > 1) {
+      const size_t count = std::min(elements.size() / 2, kChunkElements);
+      vm.ChargeElements(count);
+      std::swap_ranges(elements.begin(), elements.begin() + count, elements.rbegin());
+      elements = elements.subspan(count, elements.size() - 2 * count);
+    }
   });
 }
 
@@ -152,19 +173,16 @@ void SortElements(Vm& vm, TypedArray* array) {
 }
 
 int32_t FindElement(Vm& vm, const TypedArray* array, size_t begin, double number) {
-  return VisitElements(array, [&](auto elements) -> int32_t {
-    using Element = typename decltype(elements)::value_type;
-    using Limits = std::numeric_limits<Element>;
-    if (Limits::is_integer && !(number >= Limits::lowest() && number <= Limits::max())) return -1;
-    const auto wanted = static_cast<Element>(number);
-    if (wanted != number) return -1;
-    for (; begin < elements.size(); begin += kChunkElements) {
-      const auto chunk = elements.subspan(begin, std::min(kChunkElements, elements.size() - begin));
-      const size_t passed = std::find(chunk.begin(), chunk.end(), wanted) - chunk.begin();
-      vm.ChargeElements(passed);
-      if (passed < chunk.size()) return static_cast<int32_t>(begin + passed);
-    }
-    return -1;
+  return VisitElements(array, [&](auto elements) {
+    const ptrdiff_t passed = CountBefore(vm, elements.begin() + begin, elements.end(), number);
+    return passed < 0 ? -1 : static_cast<int32_t>(begin + passed);
+  });
+}
+
+int32_t FindLastElement(Vm& vm, const TypedArray* array, double number) {
+  return VisitElements(array, [&](auto elements) {
+    const ptrdiff_t passed = CountBefore(vm, elements.rbegin(), elements.rend(), number);
+    return passed < 0 ? -1 : static_cast<int32_t>(elements.size() - 1 - passed);
   });
 }
 

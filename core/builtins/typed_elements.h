@@ -19,8 +19,9 @@ void FillElements(Vm& vm, TypedArray* array, size_t begin, size_t end, Value con
 void ReverseElements(Vm& vm, TypedArray* array);
 // In ascending order, with -0 before 0 and NaN last.
 void SortElements(Vm& vm, TypedArray* array);
-// The first index from `begin` on that holds `number`, or -1. Not for bigints.
+// The first index from `begin` on that holds `number`, and the last of all; or -1. Not for bigints.
 int32_t FindElement(Vm& vm, const TypedArray* array, size_t begin, double number);
+int32_t FindLastElement(Vm& vm, const TypedArray* array, double number);
 
 // What `constructor` makes of `arguments`, or a TypeError if that is not a typed array of at least
 // `least_length` elements.

@@ -1,5 +1,7 @@
 find_package(double-conversion REQUIRED)
-sandglass_library(vm PUBLIC sandglass_base PRIVATE double-conversion::double-conversion)
+find_library(GMP_LIBRARY gmp REQUIRED)
+sandglass_library(vm PUBLIC sandglass_base
+                  PRIVATE double-conversion::double-conversion ${GMP_LIBRARY})
 
 # The dispatch loop is of no use unoptimized, and GCC must not merge its jumps.
 set_source_files_properties(interpreter.cc PROPERTIES COMPILE_OPTIONS

@@ -8,14 +8,19 @@
 #include <cmath>
 #include <string>
 
+#include "core/vm/bigint_gmp.h"
 #include "core/vm/errors.h"
 #include "core/vm/number_text.h"
+#include "core/vm/string_builder.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
 namespace {
 
-using DoubleLimb = unsigned __int128;
+using Op = BinaryOperator;
+
+// A longer text is converted in halves, so that the run can pause between them.
+constexpr size_t kMaxDigitsAtOnce = 8192;
 
 BigInt* FromMagnitude(Vm& vm, uint64_t magnitude, bool negative) {
   BigInt* result = BigInt::Allocate(vm, 1, negative);
@@ -29,59 +34,50 @@ BigInt* Copy(Vm& vm, const BigInt* source, bool negative) {
   return copy->Trim(vm);
 }
 
-// The greatest power of a radix that a limb holds.
-struct DigitGroup {
-  explicit DigitGroup(int radix) {
-    for (uint64_t next = 0; !__builtin_mul_overflow(scale, radix, &next); ++digits) scale = next;
-  }
-
-  uint64_t scale = 1;
-  size_t digits = 0;
-};
-
-// limbs = limbs * factor + carry. Returns the limb that is carried out.
-uint64_t MultiplyAdd(std::span<uint64_t> limbs, uint64_t factor, uint64_t carry) {
-  for (uint64_t& limb : limbs) {
-    const DoubleLimb product = DoubleLimb{limb} * factor + carry;
-    limb = static_cast<uint64_t>(product);
-    carry = static_cast<uint64_t>(product >> 64);
-  }
-  return carry;
-}
-
-// The 64 bits of the magnitude that start at `position`, which is within it.
+// The 64 bits that start at `position`, which is at least that far from the end.
 uint64_t BitsAt(std::span<const uint64_t> limbs, uint64_t position) {
-  const size_t index = position / 64;
-  const uint64_t next = index + 1 < limbs.size() ? limbs[index + 1] : 0;
-  return static_cast<uint64_t>((DoubleLimb{next} << 64 | limbs[index]) >> position % 64);
+  const uint64_t low = limbs[position / 64] >> position % 64;
+  return position % 64 == 0 ? low : low | limbs[position / 64 + 1] << (64 - position % 64);
 }
 
-// Each of these writes the magnitude's digits before `out`, and returns where they begin.
-char* WriteBitGroups(Vm& vm, const BigInt* number, unsigned radix, char* out) {
-  const uint64_t bits = number->BitLength();
-  const int bits_per_digit = std::countr_zero(radix);
-  vm.Charge(bits / bits_per_digit / 4);
-  for (uint64_t position = 0; position < bits; position += bits_per_digit) {
-    *--out = kRadixDigits[BitsAt(number->limbs(), position) & (radix - 1)];
-  }
-  return out;
+BigInt* PowerOfRadix(Vm& vm, int radix, size_t exponent) {
+  return BigInt::Apply(vm, Op::kPower, BigInt::FromInt64(vm, radix),
+                       BigInt::FromUint64(vm, exponent));
 }
 
-char* WriteByDivision(Vm& vm, const BigInt* number, int radix, char* out) {
-  const DigitGroup group(radix);
-  BigInt* rest = Copy(vm, number, false);
-  while (!rest->is_zero()) {
-    vm.Charge(4 + rest->extent);
-    const uint64_t remainder = rest->DivideInPlace(vm, group.scale);
-    char digits[64];
-    char* const end = std::to_chars(digits, std::end(digits), remainder, radix).ptr;
-    char* const group_begin = out - group.digits;
-    out = std::copy_backward(digits, end, out);
-    if (rest->is_zero()) break;
-    std::fill(group_begin, out, '0');
-    out = group_begin;
+// Appends the magnitude, with zeros before it up to `width` digits.
+void AppendDigits(Vm& vm, const BigInt* number, int radix, size_t width, StringBuilder& out) {
+  const size_t most_digits = mpz_sizeinbase(GmpView(number).get(), radix);
+  if (most_digits > kMaxDigitsAtOnce) {
+    const size_t low_digits = most_digits / 2;
+    const BigInt::Division halves = BigInt::Divide(vm, number, PowerOfRadix(vm, radix, low_digits));
+    AppendDigits(vm, halves.quotient, radix, width - std::min(width, low_digits), out);
+    return AppendDigits(vm, halves.remainder, radix, low_digits, out);
   }
-  return out;
+  vm.Charge(10 + most_digits);
+  char* text = Bytes::New(vm, most_digits + sizeof("-"))->data<char>();
+  const std::string_view digits =
+      mpz_get_str(text, radix, GmpView(number).get()) + (number->negative() ? 1 : 0);
+  for (size_t i = digits.size(); i < width; ++i) out.AppendUnit('0');
+  out.AppendLatin1(digits);
+}
+
+// `digits` are all below the radix.
+BigInt* FromDigits(Vm& vm, StringView digits, int radix) {
+  vm.Charge(2 + digits.length() / 2);
+  if (digits.length() > kMaxDigitsAtOnce) {
+    const size_t split = digits.length() / 2;
+    const BigInt* high = FromDigits(vm, digits.Slice(0, split), radix);
+    high = BigInt::Apply(vm, Op::kMultiply, high, PowerOfRadix(vm, radix, digits.length() - split));
+    return BigInt::Apply(vm, Op::kAdd, high,
+                         FromDigits(vm, digits.Slice(split, digits.length()), radix));
+  }
+  uint8_t* values = Bytes::New(vm, digits.length())->data();
+  for (size_t i = 0; i < digits.length(); ++i) values[i] = DigitValue(digits[i]);
+  // A limb holds at least 16 digits, and GMP wants one to spare.
+  BigInt* result = BigInt::Allocate(vm, digits.length() / 16 + 2, false);
+  result->extent = mpn_set_str(result->mutable_limbs(), values, digits.length(), radix);
+  return result->Trim(vm);
 }
 
 // How many digits `text` starts with that are below `limit`.
@@ -100,6 +96,14 @@ void BigInt::ThrowTooLarge(Vm& vm) {
       vm, "Maximum BigInt size exceeded: the limit is " + std::to_string(kMaxBits) + " bits");
 }
 
+const BigInt* BigInt::One() {
+  static constexpr struct {
+    BigInt header;
+    uint64_t limb;
+  } kOne = {{{CellKind::kBigInt, kMarked | kImmortal, 0, 1}}, 1};
+  return &kOne.header;
+}
+
 BigInt* BigInt::FromInt64(Vm& vm, int64_t number) {
   const auto bits = static_cast<uint64_t>(number);
   return FromMagnitude(vm, number < 0 ? -bits : bits, number < 0);
@@ -114,7 +118,7 @@ BigInt* BigInt::FromDouble(Vm& vm, double number) {
   if (magnitude < 0x1p64) return FromMagnitude(vm, static_cast<uint64_t>(magnitude), number < 0);
   int bits = 0;
   const auto leading = static_cast<uint64_t>(std::ldexp(std::frexp(magnitude, &bits), 64));
-  return Apply(vm, BinaryOperator::kShiftLeft, FromMagnitude(vm, leading, number < 0),
+  return Apply(vm, Op::kShiftLeft, FromMagnitude(vm, leading, number < 0),
                FromInt64(vm, bits - 64));
 }
 
@@ -130,34 +134,9 @@ BigInt* BigInt::Parse(Vm& vm, StringView text) {
 
   const uint64_t least_bits_per_digit = std::bit_width(static_cast<unsigned>(radix)) - 1;
   if (text.length() * least_bits_per_digit > kMaxBits + least_bits_per_digit) ThrowTooLarge(vm);
-  const DigitGroup group(radix);
-  BigInt* result = Allocate(vm, text.length() / group.digits + 1, negative);
-  size_t size = 0;
-  for (size_t begin = 0; begin < text.length(); begin += group.digits) {
-    vm.Charge(4 + size / 4);
-    uint64_t scale = 1;
-    uint64_t digits = 0;
-    for (size_t i = begin; i < std::min<size_t>(begin + group.digits, text.length()); ++i) {
-      scale *= radix;
-      digits = digits * radix + DigitValue(text[i]);
-    }
-    const uint64_t carry = MultiplyAdd({result->mutable_limbs(), size}, scale, digits);
-    if (carry != 0) result->mutable_limbs()[size++] = carry;
-  }
-  result->extent = size;
-  return result->Trim(vm);
-}
-
-uint64_t BigInt::DivideInPlace(Vm& vm, uint64_t divisor) {
-  uint64_t remainder = 0;
-  for (size_t i = extent; i-- > 0;) {
-    uint64_t& limb = mutable_limbs()[i];
-    const auto quotient = static_cast<uint64_t>((DoubleLimb{remainder} << 64 | limb) / divisor);
-    remainder = limb - quotient * divisor;
-    limb = quotient;
-  }
-  Trim(vm);
-  return remainder;
+  if (text.empty()) return FromInt64(vm, 0);
+  BigInt* magnitude = FromDigits(vm, text, radix);
+  return negative ? magnitude->Negate(vm) : magnitude;
 }
 
 BigInt* BigInt::Negate(Vm& vm) const {
@@ -165,7 +144,7 @@ BigInt* BigInt::Negate(Vm& vm) const {
 }
 
 BigInt* BigInt::BitwiseNot(Vm& vm) const {
-  return Apply(vm, BinaryOperator::kSubtract, FromInt64(vm, -1), this);
+  return Apply(vm, Op::kSubtract, FromInt64(vm, -1), this);
 }
 
 int BigInt::Compare(Vm& vm, const BigInt* other) const {
@@ -214,13 +193,10 @@ String* BigInt::ToString(Vm& vm, int radix) const {
     char* end = std::to_chars(text + 1, std::end(text), is_zero() ? 0 : limbs()[0], radix).ptr;
     return String::FromLatin1(vm, {negative() ? text : text + 1, end});
   }
-  const auto unsigned_radix = static_cast<unsigned>(radix);
-  Bytes* scratch = Bytes::New(vm, BitLength() / (std::bit_width(unsigned_radix) - 1) + 2);
-  char* const end = scratch->data<char>() + scratch->size();
-  char* begin = std::has_single_bit(unsigned_radix) ? WriteBitGroups(vm, this, radix, end)
-                                                    : WriteByDivision(vm, this, radix, end);
-  if (negative()) *--begin = '-';
-  return String::FromLatin1(vm, {begin, end});
+  StringBuilder out(vm);
+  if (negative()) out.AppendUnit('-');
+  AppendDigits(vm, this, radix, 0, out);
+  return out.Finish();
 }
 
 }  // namespace sandglass

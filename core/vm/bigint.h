@@ -29,10 +29,9 @@ struct BigInt : Cell {
     if (extent > kMaxBits / 64) ThrowTooLarge(vm);
     return this;
   }
-  // For one that nothing else has seen. Returns the magnitude of the remainder; pays no fuel.
-  uint64_t DivideInPlace(Vm& vm, uint64_t divisor);
   [[noreturn]] static void ThrowTooLarge(Vm& vm);
 
+  static const BigInt* One();
   static BigInt* FromInt64(Vm& vm, int64_t number);
   static BigInt* FromUint64(Vm& vm, uint64_t number);
   // `number` is finite and whole.
@@ -42,6 +41,11 @@ struct BigInt : Cell {
 
   // Any arithmetic or bitwise operator.
   static BigInt* Apply(Vm& vm, BinaryOperator op, const BigInt* left, const BigInt* right);
+  struct Division {
+    BigInt* quotient;
+    BigInt* remainder;
+  };
+  static Division Divide(Vm& vm, const BigInt* dividend, const BigInt* divisor);
   BigInt* Negate(Vm& vm) const;
   BigInt* BitwiseNot(Vm& vm) const;
   // Negative, zero or positive. `number` is not NaN.

@@ -1,11 +1,12 @@
-// BigInt's operators. Small operands use the machine's 128-bit arithmetic, and the rest
-// Boost.Multiprecision, in pieces short enough for the run to pause between them.
+// BigInt's operators. Small operands use the machine's 128-bit arithmetic, and the rest GMP, which
+// works on the limbs where they lie. BigInt::kMaxBits keeps each call into it to a few
+// milliseconds, and its scratch memory, which is outside the heap, to a megabyte or so.
 
 #include <algorithm>
-#include <boost/multiprecision/cpp_int.hpp>
-#include <cstring>
+#include <bit>
 
 #include "core/vm/bigint.h"
+#include "core/vm/bigint_gmp.h"
 #include "core/vm/errors.h"
 #include "core/vm/vm.h"
 
@@ -15,14 +16,6 @@ namespace {
 using Op = BinaryOperator;
 using Limbs = std::span<const uint64_t>;
 using DoubleLimb = unsigned __int128;
-
-// Holds its first 1,024 bits inline. Its other memory is outside the heap, which kMaxBits bounds.
-using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<1024>,
-                                              boost::multiprecision::et_off>;
-static_assert(sizeof(boost::multiprecision::limb_type) == sizeof(uint64_t));
-
-// How many products of two limbs one call into the library may take.
-constexpr size_t kProductsPerPiece = size_t{1} << 17;
 
 SANDGLASS_INLINE BigInt* NewBigInt(Vm& vm, size_t size, bool negative) {
   const size_t bytes = sizeof(BigInt) + std::max<size_t>(size, 1) * sizeof(uint64_t);
@@ -102,84 +95,36 @@ SANDGLASS_INLINE BigInt* TryApplySmall(Vm& vm, Op op, const BigInt* left, const 
   }
 }
 
-Integer Import(Limbs limbs, bool negative = false) {
-  Integer number;
-  if (limbs.empty()) return number;
-  number.backend().resize(limbs.size(), limbs.size());
-  std::memcpy(number.backend().limbs(), limbs.data(), limbs.size_bytes());
-  number.backend().normalize();
-  number.backend().sign(negative);
-  return number;
+// For multiplying or dividing, which past some size takes about linear time.
+uint64_t FuelForProduct(uint64_t left_limbs, uint64_t right_limbs) {
+  return std::min(left_limbs * right_limbs / 8, (left_limbs + right_limbs) * 24);
 }
 
-Integer Import(const BigInt* number) {
-  return Import(number->limbs(), number->negative());
+BigInt* Add(Vm& vm, const BigInt* left, const BigInt* right, bool right_negative) {
+  bool left_negative = left->negative();
+  if (left->extent < right->extent ||
+      (left->extent == right->extent && mpn_cmp(LimbsOf(left), LimbsOf(right), left->extent) < 0)) {
+    std::swap(left, right);
+    std::swap(left_negative, right_negative);
+  }
+  BigInt* sum = NewBigInt(vm, left->extent + 1, left_negative);
+  uint64_t* const out = sum->mutable_limbs();
+  out[left->extent] =
+      left_negative == right_negative
+          ? mpn_add(out, LimbsOf(left), left->extent, LimbsOf(right), right->extent)
+          : mpn_sub(out, LimbsOf(left), left->extent, LimbsOf(right), right->extent);
+  return sum->Trim(vm);
 }
 
-// Writes the magnitude to `limbs`, with zeros after it.
-void CopyLimbs(const Integer& number, std::span<uint64_t> limbs) {
-  const size_t size = std::min<size_t>(number.backend().size(), limbs.size());
-  std::memcpy(limbs.data(), number.backend().limbs(), size * sizeof(uint64_t));
-  std::fill(limbs.begin() + size, limbs.end(), 0);
-}
-
-BigInt* Export(Vm& vm, const Integer& number, bool negative) {
-  BigInt* result = BigInt::Allocate(vm, number.backend().size(), negative);
-  CopyLimbs(number, {result->mutable_limbs(), result->extent});
-  return result->Trim(vm);
-}
-
-BigInt* Export(Vm& vm, const Integer& number) {
-  return Export(vm, number, number.sign() < 0);
-}
-
-// Takes the shorter operand a piece at a time, from its low end.
 BigInt* Multiply(Vm& vm, const BigInt* left, const BigInt* right) {
   if (left->extent < right->extent) std::swap(left, right);
   if (right->is_zero()) return FromMagnitude(vm, 0, false);
   if (left->BitLength() + right->BitLength() - 1 > BigInt::kMaxBits) BigInt::ThrowTooLarge(vm);
-  BigInt* result =
-      BigInt::Allocate(vm, left->extent + right->extent, left->negative() != right->negative());
-  const std::span<uint64_t> product(result->mutable_limbs(), result->extent);
-  const Integer multiplicand = Import(left->limbs());
-  const size_t piece_size = kProductsPerPiece / left->extent;
-  for (size_t begin = 0; begin < right->extent; begin += piece_size) {
-    const Limbs piece = right->limbs().subspan(begin, std::min(piece_size, right->extent - begin));
-    vm.Charge(4 + left->extent * piece.size() / 4);
-    Integer sum = multiplicand * Import(piece);
-    if (begin > 0) sum += Import(product.subspan(begin, left->extent));
-    CopyLimbs(sum, product.subspan(begin, left->extent + piece.size()));
-  }
-  return result->Trim(vm);
-}
-
-// Long division, taking the dividend a piece at a time from its high end.
-BigInt* Divide(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
-  if (right->is_zero()) ThrowRangeError(vm, "Division by zero");
-  BigInt* quotient = BigInt::Allocate(vm, left->extent, left->negative() != right->negative());
-  const std::span<uint64_t> limbs(quotient->mutable_limbs(), left->extent);
-  if (right->extent == 1) {
-    vm.Charge(left->extent);
-    std::copy_n(left->limbs().data(), limbs.size(), limbs.data());
-    const uint64_t remainder = quotient->DivideInPlace(vm, right->limbs()[0]);
-    return op == Op::kDivide ? quotient : FromMagnitude(vm, remainder, left->negative());
-  }
-
-  const Integer divisor = Import(right->limbs());
-  const size_t piece_size = std::clamp<size_t>(kProductsPerPiece / right->extent / 2, 1, 64);
-  size_t end = left->extent - std::min(left->extent, right->extent - 1);
-  Integer remainder = Import(left->limbs().subspan(end));
-  std::fill(limbs.begin() + end, limbs.end(), 0);
-  while (end > 0) {
-    const size_t size = std::min(piece_size, end);
-    end -= size;
-    vm.Charge(8 + size * (8 + right->extent / 2));
-    const Integer dividend = (remainder << (64 * size)) + Import(left->limbs().subspan(end, size));
-    Integer digits;
-    divide_qr(dividend, divisor, digits, remainder);
-    CopyLimbs(digits, limbs.subspan(end, size));
-  }
-  return op == Op::kDivide ? quotient->Trim(vm) : Export(vm, remainder, left->negative());
+  vm.Charge(FuelForProduct(left->extent, right->extent));
+  BigInt* product =
+      NewBigInt(vm, left->extent + right->extent, left->negative() != right->negative());
+  mpn_mul(product->mutable_limbs(), LimbsOf(left), left->extent, LimbsOf(right), right->extent);
+  return product->Trim(vm);
 }
 
 // The magnitude as a count of bits, cut down to one that no result can have.
@@ -209,35 +154,41 @@ BigInt* Power(Vm& vm, const BigInt* base, const BigInt* exponent) {
 }
 
 BigInt* Shift(Vm& vm, Op op, const BigInt* number, const BigInt* distance) {
-  if (number->is_zero()) return FromMagnitude(vm, 0, false);
   const uint64_t count = ClampedCount(distance);
-  if ((op == Op::kShiftLeft) != distance->negative()) {
-    if (number->BitLength() + count > BigInt::kMaxBits) BigInt::ThrowTooLarge(vm);
-    return Export(vm, Import(number) << count);
+  const bool leftward = (op == Op::kShiftLeft) != distance->negative();
+  if (leftward && !number->is_zero() && number->BitLength() + count > BigInt::kMaxBits) {
+    BigInt::ThrowTooLarge(vm);
   }
-  const Integer magnitude = Import(number->limbs());
-  if (!number->negative()) return Export(vm, magnitude >> count);
-  return Export(vm, ((magnitude - 1) >> count) + 1, true);
+  GmpResult result;
+  (leftward ? mpz_mul_2exp : mpz_fdiv_q_2exp)(result.get(), GmpView(number).get(), count);
+  return result.ToBigInt(vm);
 }
 
-BigInt* ApplyToLarge(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
-  vm.Charge(4 + (left->extent + right->extent) / 8);
+BigInt* Combine(Vm& vm, decltype(mpz_and) combine, const BigInt* left, const BigInt* right) {
+  GmpResult result;
+  combine(result.get(), GmpView(left).get(), GmpView(right).get());
+  return result.ToBigInt(vm);
+}
+
+[[gnu::noinline]] BigInt* ApplyToLarge(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
+  vm.Charge(3 + (left->extent + right->extent) / 8);
   switch (op) {
     case Op::kAdd:
-      return Export(vm, Import(left) + Import(right));
+      return Add(vm, left, right, right->negative());
     case Op::kSubtract:
-      return Export(vm, Import(left) - Import(right));
+      return Add(vm, left, right, !right->negative());
     case Op::kBitAnd:
-      return Export(vm, Import(left) & Import(right));
+      return Combine(vm, mpz_and, left, right);
     case Op::kBitOr:
-      return Export(vm, Import(left) | Import(right));
+      return Combine(vm, mpz_ior, left, right);
     case Op::kBitXor:
-      return Export(vm, Import(left) ^ Import(right));
+      return Combine(vm, mpz_xor, left, right);
     case Op::kMultiply:
       return Multiply(vm, left, right);
     case Op::kDivide:
+      return BigInt::Divide(vm, left, right).quotient;
     case Op::kRemainder:
-      return Divide(vm, op, left, right);
+      return BigInt::Divide(vm, left, right).remainder;
     case Op::kPower:
       return Power(vm, left, right);
     case Op::kShiftLeft:
@@ -253,6 +204,20 @@ BigInt* ApplyToLarge(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
 BigInt* BigInt::Allocate(Vm& vm, size_t size, bool negative) {
   vm.ChargeElements(size);
   return NewBigInt(vm, size, negative);
+}
+
+BigInt::Division BigInt::Divide(Vm& vm, const BigInt* dividend, const BigInt* divisor) {
+  if (divisor->is_zero()) ThrowRangeError(vm, "Division by zero");
+  if (dividend->extent < divisor->extent) {
+    return {FromMagnitude(vm, 0, false), const_cast<BigInt*>(dividend)};
+  }
+  const size_t size = dividend->extent - divisor->extent + 1;
+  vm.Charge(4 + size / 2 + 2 * FuelForProduct(size, divisor->extent));
+  BigInt* quotient = NewBigInt(vm, size, dividend->negative() != divisor->negative());
+  BigInt* remainder = NewBigInt(vm, divisor->extent, dividend->negative());
+  mpn_tdiv_qr(quotient->mutable_limbs(), remainder->mutable_limbs(), 0, LimbsOf(dividend),
+              dividend->extent, LimbsOf(divisor), divisor->extent);
+  return {quotient->Trim(vm), remainder->Trim(vm)};
 }
 
 BigInt* BigInt::Apply(Vm& vm, BinaryOperator op, const BigInt* left, const BigInt* right) {

@@ -30,6 +30,7 @@ std::optional<int> CompareBigInt(Vm& vm, const BigInt* left, Value right) {
 }
 
 std::optional<int> Compare(Vm& vm, Value left, Value right) {
+  if (left.IsBigInt() && right.IsBigInt()) return left.AsBigInt()->Compare(vm, right.AsBigInt());
   left = ToPrimitive(vm, left, PreferredType::kNumber);
   right = ToPrimitive(vm, right, PreferredType::kNumber);
   if (left.IsString() && right.IsString()) {
@@ -92,8 +93,9 @@ bool InstanceOf(Vm& vm, Value instance, Value constructor) {
 }
 
 Value ApplyWithOne(Vm& vm, BinaryOperator op, Value operand) {
-  const Value numeric = ToNumeric(vm, operand);
-  return Arithmetic(vm, op, numeric, numeric.IsBigInt() ? BigInt::FromInt64(vm, 1) : Value::Int(1));
+  const Value numeric = operand.IsBigInt() ? operand : ToNumeric(vm, operand);
+  if (numeric.IsNumber()) return Arithmetic(vm, op, numeric, Value::Int(1));
+  return BigInt::Apply(vm, op, numeric.AsBigInt(), BigInt::One());
 }
 
 }  // namespace
@@ -143,6 +145,9 @@ double ApplyToNumbers(BinaryOperator op, double left, double right) {
 }
 
 Value Apply(Vm& vm, BinaryOperator op, Value left, Value right) {
+  if (left.IsBigInt() && right.IsBigInt() && op < BinaryOperator::kLess) {
+    return BigInt::Apply(vm, op, left.AsBigInt(), right.AsBigInt());
+  }
   switch (op) {
     case BinaryOperator::kAdd:
       return Add(vm, left, right);

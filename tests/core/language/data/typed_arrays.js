@@ -15,6 +15,7 @@ assertThrows(RangeError, () => bytes.set([1, 2], 7));
 bytes.subarray(6).fill(9);
 assertEqual(list(bytes.copyWithin(1, 0, 3)), [1, 1, 2, 3, 5, 6, 9, 9]);
 assertEqual([bytes.indexOf(9), bytes.indexOf(1, 2), bytes.includes(265), bytes.includes(1.5), bytes.join("")], [6, -1, false, false, "11235699"]);
+assertEqual([bytes.lastIndexOf(1), bytes.lastIndexOf(9, 6), bytes.lastIndexOf(4)], [1, 6, -1]);
 assertEqual(list(bytes.filter((x) => x > 5).map((x) => x * 30).toReversed().with(-1, 0)), [14, 14, 0]);
 assertEqual(list(new Uint8Array(bytes.buffer.slice(-3))), list(bytes.slice(5)));
 // Overlapping views of different types.
