@@ -114,9 +114,7 @@ std::optional<std::string> ParseDomain(std::string_view text) {
     international |= byte >= 0x80;
     domain += static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
   }
-  if (international || domain.find("xn--") != std::string::npos) {
-    domain = InternationalToAscii(domain);
-  }
+  if (international) domain = InternationalToAscii(domain);
   const auto allowed = [](uint8_t byte) { return kAllowedInDomain.Has(byte); };
   if (domain.empty() || !std::ranges::all_of(domain, allowed)) return std::nullopt;
   const std::string_view labels(domain.data(), domain.size() - domain.ends_with('.'));
