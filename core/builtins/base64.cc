@@ -11,6 +11,7 @@
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
 #include "core/vm/string_builder.h"
+#include "core/vm/string_internals.h"
 
 namespace sandglass {
 namespace {
@@ -63,7 +64,7 @@ Value Btoa(Vm& vm, const Arguments& args) {
                       "btoa(String.fromCharCode(...new TextEncoder().encode(text)))");
   }
   uint8_t* bytes = Bytes::New(vm, text.length())->data();
-  text.CopyTo(bytes);
+  CopyMetered(vm, text, bytes);
   return EncodeBase64(vm, {bytes, text.length()}, Base64Alphabet::kStandard);
 }
 

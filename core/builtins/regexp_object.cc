@@ -1,5 +1,6 @@
 #include "core/builtins/regexp_object.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -19,13 +20,24 @@ constexpr int32_t kMaxCachedBytes = 256 << 10;
 // The values of ExecutionSlot::kRegExpCache.
 enum CacheField { kProgramsBySource, kCachedBytes, kCacheFieldCount };
 
-class FuelMeter final : public regexp::Meter {
+// Pays for compiling: its steps as fuel, and while it lasts, its syntax tree as memory.
+class CompilerMeter final : public regexp::Meter {
  public:
-  explicit FuelMeter(Vm& vm) : vm_(vm) {}
+  CompilerMeter(Vm& vm, size_t pattern_length)
+      : vm_(vm), bytes_(kBytesPerUnit * std::min(pattern_length, regexp::kMaxPatternLength)) {
+    vm.heap().Reserve(bytes_);
+  }
+  CompilerMeter(const CompilerMeter&) = delete;
+  CompilerMeter& operator=(const CompilerMeter&) = delete;
+  ~CompilerMeter() { vm_.heap().Release(bytes_); }
+
   void Charge(uint64_t steps) override { ChargeRegExpSteps(vm_, steps); }
 
  private:
+  static constexpr size_t kBytesPerUnit = 128;
+
   Vm& vm_;
+  size_t bytes_;
 };
 
 [[noreturn]] void ThrowFailure(Vm& vm, const Failure& failure, String* text) {
@@ -52,7 +64,7 @@ void NameGroups(Vm& vm, RegExpProgram* program) {
 
 RegExpProgram* CompileProgram(Vm& vm, String* source, regexp::Flags flags) {
   const std::span<const char16_t> units = Utf16Of(vm, source->View(vm));
-  FuelMeter meter(vm);
+  CompilerMeter meter(vm, units.size());
   const Result<regexp::Compiled> compiled =
       regexp::Compile({units.data(), units.size()}, flags, &meter);
   if (!compiled.ok()) ThrowFailure(vm, compiled.failure(), source);

@@ -12,6 +12,7 @@
 #include "core/builtins/text_units.h"
 #include "core/vm/number_text.h"
 #include "core/vm/string_builder.h"
+#include "core/vm/string_internals.h"
 
 namespace sandglass {
 namespace {
@@ -155,7 +156,7 @@ void FillWithCopies(Vm& vm, std::span<Unit> out, StringView pattern) {
   if (period == 1 && out.size() <= kBytesCopiedAtOnce) {
     return std::fill(out.begin(), out.end(), static_cast<Unit>(pattern[0]));
   }
-  pattern.Slice(0, period).CopyTo(out.data());
+  CopyMetered(vm, pattern.Slice(0, period), out.data());
   for (size_t filled = period; filled < out.size();) {
     const size_t phase = filled % period;
     const size_t count = std::min({filled - phase, out.size() - filled, kBytesCopiedAtOnce});
@@ -167,11 +168,11 @@ void FillWithCopies(Vm& vm, std::span<Unit> out, StringView pattern) {
 
 // A string of `length` units: `text`, with copies of `filler` on one side.
 String* Surround(Vm& vm, double length, StringView text, Side filled, StringView filler) {
-  if (length > String::kMaxLength) ThrowRangeError(vm, "Invalid string length");
+  if (length > String::kMaxLength) ThrowStringTooLong(vm);
   String* result = String::Allocate(vm, static_cast<size_t>(length), text.wide() || filler.wide());
   const size_t gap = result->length() - text.length();
   const auto fill = [&](auto* units) {
-    text.CopyTo(units + (filled == kStart ? gap : 0));
+    CopyMetered(vm, text, units + (filled == kStart ? gap : 0));
     FillWithCopies(vm, std::span(units + (filled == kStart ? 0 : text.length()), gap), filler);
   };
   if (result->wide()) {
