@@ -9,6 +9,8 @@
 #include "core/builtins/date.h"
 #include "core/builtins/json_scan.h"
 #include "core/builtins/regexp_object.h"
+#include "core/builtins/url.h"
+#include "core/builtins/url_search_params.h"
 #include "core/vm/array.h"
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
@@ -263,7 +265,24 @@ class Inspector {
     } else if (object->As<WeakMapObject>() != nullptr || object->As<WeakSetObject>() != nullptr) {
       BeginItem();
       Put("<items unknown>");
+    } else if (const auto* params = object->As<UrlSearchParams>()) {
+      WritePairs(params->entries->elements());
+    } else if (String* href = HrefOf(vm_, object)) {
+      BeginItem();
+      Put("href: ");
+      Write(href);
     }
+  }
+
+  void WritePairs(std::span<const Value> names_and_values) {
+    const size_t shown = std::min(names_and_values.size() / 2, kMaxItems);
+    for (size_t i = 0; i < shown; ++i) {
+      BeginItem();
+      Write(names_and_values[2 * i]);
+      Put(" => ");
+      Write(names_and_values[2 * i + 1]);
+    }
+    PutOmitted(names_and_values.size() / 2 - shown);
   }
 
   // The first elements, and one more; in order, and without the holes.

@@ -1,3 +1,5 @@
+#include "core/builtins/url.h"
+
 #include <algorithm>
 #include <iterator>
 #include <string>
@@ -197,6 +199,10 @@ constexpr Method kMethods[] = {{"toString", 0, kGetHref}, {"toJSON", 0, kGetHref
 constexpr Method kStatics[] = {{"canParse", 1, &CanParse}, {"parse", 1, &Parse}};
 
 }  // namespace
+
+String* HrefOf(Vm& vm, Object* object) {
+  return object->As<Url>() != nullptr ? kGetHref(vm, {object}).AsString() : nullptr;
+}
 
 void InstallUrl(RealmBuilder& realm) {
   realm.DefineClass({.id = Intrinsic::kUrl,
