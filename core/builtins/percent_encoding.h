@@ -43,7 +43,9 @@ template <typename Emit>
 void PercentEncode(uint8_t byte, const AsciiSet& kept, Emit emit) {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   if (kept.Has(byte)) return emit(static_cast<char>(byte));
-  for (const char unit : {'%', kDigits[byte >> 4], kDigits[byte & 15]}) emit(unit);
+  emit('%');
+  emit(kDigits[byte >> 4]);
+  emit(kDigits[byte & 15]);
 }
 
 inline std::string PercentEncoded(std::string_view text, const AsciiSet& kept) {

@@ -29,6 +29,7 @@ class RegExpMatcher final : private regexp::Host {
   bool Matched(uint32_t group) const { return captures_[2 * group] != regexp::kUnmatched; }
   size_t begin(uint32_t group = 0) const { return captures_[2 * group]; }
   size_t end(uint32_t group = 0) const { return captures_[2 * group + 1]; }
+  std::span<const int32_t> bounds() const { return captures_; }
   // Where a global search goes on: at end(), or one character later after an empty match.
   size_t NextStart() const;
 

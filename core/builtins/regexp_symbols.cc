@@ -49,6 +49,9 @@ void ReplaceMatches(Vm& vm, RegExpObject* regexp, String* text, Replacer& replac
   ValueList captures(vm);
   const auto replace = [&] {
     if (replacer.is_constant()) return replacer.ReplaceRange(matcher.begin(), matcher.end());
+    if (replacer.is_template() && regexp->program->group_keys == nullptr) {
+      return replacer.ReplaceBounds(matcher.bounds());
+    }
     for (uint32_t i = 0; i < matcher.group_count(); ++i) captures.Push(matcher.Capture(i));
     replacer.Replace(matcher.begin(), captures, matcher.NameGroups(captures.values()));
   };

@@ -9,6 +9,23 @@
 
 namespace sandglass {
 
+namespace {
+
+// The group below `count` that the unit before `end` names, or 0. Moves `end` past a second digit
+// if the two together name one.
+size_t ReadGroupNumber(StringView text, size_t count, size_t& end) {
+  size_t group = DigitValue(text[end - 1]);
+  if (group >= 10) return 0;
+  const size_t second = end < text.length() ? DigitValue(text[end]) : 10;
+  if (second < 10 && group * 10 + second < count) {
+    group = group * 10 + second;
+    ++end;
+  }
+  return group < count ? group : 0;
+}
+
+}  // namespace
+
 Replacer::Replacer(Vm& vm, String* subject, Value replacement)
     : vm_(vm), subject_(subject), text_(subject->View(vm)), result_(vm) {
   if (IsCallable(replacement)) {
@@ -39,7 +56,10 @@ void Replacer::Replace(size_t position, ValueList& captures, Value groups) {
   if (in_order) CopySubjectUpTo(position);
   const size_t kept = result_.length();
   if (function_.IsUndefined()) {
-    AppendExpansion(position, captures.values(),
+    const auto capture_at = [&](size_t group) {
+      return captures[group].IsString() ? captures[group].AsString()->View(vm_) : StringView();
+    };
+    AppendExpansion(position, captures.size(), capture_at,
                     groups.IsUndefined() ? groups : ToObject(vm_, groups));
   } else {
     captures.Push(Value::Int(static_cast<int32_t>(position)));
@@ -56,54 +76,45 @@ void Replacer::Replace(size_t position, ValueList& captures, Value groups) {
   }
 }
 
-void Replacer::AppendExpansion(size_t position, std::span<const Value> captures, Value groups) {
+void Replacer::ReplaceBounds(std::span<const int32_t> bounds) {
+  const auto capture_at = [&](size_t group) {
+    const int32_t begin = bounds[2 * group];
+    return begin < 0 ? StringView() : text_.Slice(begin, bounds[2 * group + 1]);
+  };
+  CopySubjectUpTo(bounds[0]);
+  AppendExpansion(bounds[0], bounds.size() / 2, capture_at, {});
+  consumed_ = bounds[1];
+  replaced_ = true;
+}
+
+template <typename CaptureAt>
+void Replacer::AppendExpansion(size_t position, size_t count, CaptureAt capture_at, Value groups) {
   const size_t length = template_.length();
   for (size_t index = 0; index < length;) {
     vm_.Charge(1);
-    const size_t dollar = FindUnit(vm_, template_, index, '$');
-    if (dollar + 1 >= length) return result_.Append(template_.Slice(index, length));
-    result_.Append(template_.Slice(index, dollar));
-    index = dollar + 2;
-    switch (template_[dollar + 1]) {
-      case '$':
-        result_.AppendUnit('$');
-        break;
-      case '&':
-        result_.Append(captures[0].AsString());
-        break;
-      case '`':
-        result_.Append(text_.Slice(0, position));
-        break;
-      case '\'': {
-        const size_t end = position + captures[0].AsString()->length();
-        result_.Append(text_.Slice(std::min<size_t>(end, text_.length()), text_.length()));
-        break;
-      }
-      case '<':
-        index = AppendNamed(dollar, groups);
-        break;
-      default:
-        index = AppendNumbered(dollar, captures);
+    if (template_[index] != '$' || index + 1 == length) {
+      const size_t end = FindUnit(vm_, template_, index + 1, '$');
+      result_.Append(template_.Slice(index, end));
+      index = end;
+      continue;
     }
+    const char16_t code = template_[index + 1];
+    size_t end = index + 2;
+    if (const size_t group = ReadGroupNumber(template_, count, end); group != 0 || code == '&') {
+      result_.Append(capture_at(group));
+    } else if (code == '`') {
+      result_.Append(text_.Slice(0, position));
+    } else if (code == '\'') {
+      const size_t after = std::min<size_t>(position + capture_at(0).length(), text_.length());
+      result_.Append(text_.Slice(after, text_.length()));
+    } else if (code == '<') {
+      end = AppendNamed(index, groups);
+    } else {
+      result_.AppendUnit('$');
+      end = index + (code == '$' ? 2 : 1);
+    }
+    index = end;
   }
-}
-
-size_t Replacer::AppendNumbered(size_t index, std::span<const Value> captures) {
-  const auto digit_at = [&](size_t i) -> size_t {
-    return i < template_.length() ? std::min(DigitValue(template_[i]), 10) : 10;
-  };
-  size_t group = digit_at(index + 1);
-  size_t end = index + 2;
-  const bool is_number = group < 10;
-  if (is_number && digit_at(end) < 10 && group * 10 + digit_at(end) < captures.size()) {
-    group = group * 10 + digit_at(end++);
-  }
-  if (!is_number || group == 0 || group >= captures.size()) {
-    result_.AppendUnit('$');
-    return index + 1;
-  }
-  if (captures[group].IsString()) result_.Append(captures[group].AsString());
-  return end;
 }
 
 size_t Replacer::AppendNamed(size_t index, Value groups) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "core/vm/string_builder.h"
@@ -22,13 +23,19 @@ class Replacer {
   // `groups` holds the named captures, or is undefined. May run script.
   void Replace(size_t position, ValueList& captures, Value groups);
 
+  // Whether the replacement is text, so that ReplaceBounds will do if no group has a name.
+  bool is_template() const { return function_.IsUndefined(); }
+  // `bounds` holds each group's begin and end in the subject, or two negative numbers.
+  void ReplaceBounds(std::span<const int32_t> bounds);
+
   String* Finish();
 
  private:
   void CopySubjectUpTo(size_t position);
-  void AppendExpansion(size_t position, std::span<const Value> captures, Value groups);
-  // Each of these expands what follows a `$` at `index`, and returns where the template goes on.
-  size_t AppendNumbered(size_t index, std::span<const Value> captures);
+  // `capture_at` gives the text of each of `count` groups.
+  template <typename CaptureAt>
+  void AppendExpansion(size_t position, size_t count, CaptureAt capture_at, Value groups);
+  // Expands the `$<` at `index`, and returns where the template goes on.
   size_t AppendNamed(size_t index, Value groups);
 
   Vm& vm_;

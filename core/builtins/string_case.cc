@@ -5,6 +5,7 @@
 #include <unicode/utf16.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/builtins/text_units.h"
 #include "core/vm/string_builder.h"
@@ -18,22 +19,39 @@ constexpr char16_t kCapitalSigma = u'Σ';
 
 enum class Case : bool { kLower, kUpper };
 
-// Null if the text is not all ASCII.
-String* MapAscii(Vm& vm, String* text, Case target) {
-  const StringView units = text->View(vm);
-  const char16_t first = target == Case::kLower ? 'A' : 'a';
-  const auto changes = [first](char16_t unit) { return static_cast<char16_t>(unit - first) < 26; };
-  const size_t unchanged =
-      FindUnitIf(vm, units, 0, [&](char16_t unit) { return unit >= 0x80 || changes(unit); });
-  if (unchanged == units.length()) return text;
-  if (units[unchanged] >= 0x80) return nullptr;
-  if (units.length() == 1) return String::FromUnit(vm, units[0] ^ 0x20);
+// What a unit is XORed with to change its case, or kNeedsIcu. The last entry is for wide units.
+using CaseDeltas = std::array<uint8_t, 257>;
+constexpr uint8_t kNeedsIcu = 1;
 
-  String* mapped = String::Allocate(vm, units.length(), false);
+constexpr CaseDeltas DeltasFor(Case target) {
+  CaseDeltas deltas{};
+  for (char16_t capital = 0; capital <= u'Þ'; ++capital) {
+    const bool is_capital =
+        (capital >= 'A' && capital <= 'Z') || (capital >= u'À' && capital != u'×');
+    if (is_capital) deltas[target == Case::kLower ? capital : capital ^ 0x20] = 0x20;
+  }
+  if (target == Case::kUpper) deltas[u'µ'] = deltas[u'ß'] = deltas[u'ÿ'] = kNeedsIcu;
+  deltas.back() = kNeedsIcu;
+  return deltas;
+}
+
+// Null unless each unit maps to one unit of Latin-1.
+String* MapLatin1(Vm& vm, String* text, Case target) {
+  static constexpr CaseDeltas kDeltas[] = {DeltasFor(Case::kLower), DeltasFor(Case::kUpper)};
+  const CaseDeltas& deltas = kDeltas[target == Case::kUpper];
+  const auto delta_of = [&](size_t unit) { return deltas[std::min(unit, deltas.size() - 1)]; };
+  const StringView units = text->View(vm);
+  const size_t first = FindUnitIf(vm, units, 0, delta_of);
+  if (first == units.length()) return text;
+  if (delta_of(units[first]) == kNeedsIcu) return nullptr;
+  if (units.length() == 1) return String::FromUnit(vm, units[0] ^ delta_of(units[0]));
+
+  String* mapped = String::Allocate(vm, units.length(), /*wide=*/false);
   uint8_t* next = mapped->mutable_units<uint8_t>();
   const size_t end = FindUnitIf(vm, units, 0, [&](char16_t unit) {
-    *next++ = unit ^ (changes(unit) << 5);
-    return unit >= 0x80;
+    const uint8_t delta = delta_of(unit);
+    *next++ = unit ^ delta;
+    return delta == kNeedsIcu;
   });
   return end == units.length() ? mapped : nullptr;
 }
@@ -86,7 +104,7 @@ String* MapUnicode(Vm& vm, String* text, Case target) {
 }
 
 String* MapCase(Vm& vm, String* text, Case target) {
-  String* mapped = MapAscii(vm, text, target);
+  String* mapped = MapLatin1(vm, text, target);
   return mapped != nullptr ? mapped : MapUnicode(vm, text, target);
 }
 

@@ -1,29 +1,33 @@
 #include "core/builtins/text_units.h"
 
+#include <unicode/ustring.h>
 #include <unicode/utf16.h>
-#include <unicode/utf8.h>
 
 #include "core/vm/string_builder.h"
+#include "core/vm/string_internals.h"
 
 namespace sandglass {
 namespace {
 
 constexpr char16_t kReplacementCharacter = 0xFFFD;
 
-// Calls `visit` with each code point, or with U+FFFD for a lone surrogate.
-template <typename Visitor>
-void ForEachCodePoint(Vm& vm, StringView text, Visitor visit) {
-  char16_t lead = 0;
-  ForEachUnit(vm, text, [&](char16_t unit) {
-    if (lead != 0 && !U16_IS_TRAIL(unit)) visit(kReplacementCharacter);
-    if (U16_IS_TRAIL(unit)) {
-      visit(lead != 0 ? U16_GET_SUPPLEMENTARY(lead, unit) : kReplacementCharacter);
-    } else if (!U16_IS_LEAD(unit)) {
-      visit(unit);
-    }
-    lead = U16_IS_LEAD(unit) ? unit : 0;
-  });
-  if (lead != 0) visit(kReplacementCharacter);
+// Returns the size of `units` in UTF-8. Writes them to `out`, unless that is empty.
+size_t ConvertToUtf8(Vm& vm, std::span<const char16_t> units, std::span<char> out) {
+  constexpr size_t kChunk = 1 << 14;
+  size_t size = 0;
+  while (!units.empty()) {
+    size_t count = std::min(units.size(), kChunk);
+    if (count < units.size() && U16_IS_LEAD(units[count - 1])) --count;
+    vm.ChargeElements(2 * count);
+    const std::span<char> room = out.empty() ? out : out.subspan(size);
+    int32_t length = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strToUTF8WithSub(room.data(), static_cast<int32_t>(room.size()), &length, units.data(),
+                       static_cast<int32_t>(count), kReplacementCharacter, nullptr, &status);
+    size += length;
+    units = units.subspan(count);
+  }
+  return size;
 }
 
 }  // namespace
@@ -34,20 +38,15 @@ bool IsAscii(Vm& vm, StringView text) {
 
 std::span<const uint8_t> Utf8Of(Vm& vm, StringView text) {
   if (!text.wide() && IsAscii(vm, text)) return text.narrow_units();
-  size_t size = 0;
-  ForEachCodePoint(vm, text, [&](char32_t code_point) { size += U8_LENGTH(code_point); });
-  uint8_t* bytes = Bytes::New(vm, size)->data();
-  size_t written = 0;
-  ForEachCodePoint(vm, text,
-                   [&](char32_t code_point) { U8_APPEND_UNSAFE(bytes, written, code_point); });
-  return {bytes, size};
+  const std::span<const char16_t> units = Utf16Of(vm, text);
+  Bytes* bytes = Bytes::New(vm, ConvertToUtf8(vm, units, {}));
+  return {bytes->data(), ConvertToUtf8(vm, units, {bytes->data<char>(), bytes->size()})};
 }
 
 std::span<const char16_t> Utf16Of(Vm& vm, StringView text) {
   if (text.wide()) return text.wide_units();
   char16_t* units = Bytes::New(vm, sizeof(char16_t) * text.length())->data<char16_t>();
-  char16_t* next = units;
-  ForEachUnit(vm, text, [&](char16_t unit) { *next++ = unit; });
+  CopyMetered(vm, text, units);
   return {units, text.length()};
 }
 

@@ -1,5 +1,6 @@
 #include "core/builtins/uri.h"
 
+#include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
 #include "core/builtins/installers.h"
@@ -7,7 +8,6 @@
 #include "core/builtins/text_units.h"
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
-#include "core/vm/string_builder.h"
 
 namespace sandglass {
 namespace {
@@ -26,11 +26,15 @@ String* Encode(Vm& vm, String* text, const AsciiSet& kept) {
   if (ToWellFormed(vm, text) != text) {
     ThrowError(vm, Intrinsic::kUriError, "URI malformed: the text has a lone surrogate");
   }
-  StringBuilder encoded(vm);
-  ForEachUnit(vm, Utf8Of(vm, units), [&](char16_t byte) {
-    PercentEncode(byte, kept, [&](char unit) { encoded.AppendUnit(unit); });
+  const StringView bytes = Utf8Of(vm, units);
+  size_t length = 0;
+  ForEachUnit(vm, bytes, [&](char16_t byte) { length += kept.Has(byte) ? 1 : 3; });
+  String* encoded = String::Allocate(vm, length, /*wide=*/false);
+  char* next = encoded->mutable_units<char>();
+  ForEachUnit(vm, bytes, [&](char16_t byte) {
+    PercentEncode(byte, kept, [&](char unit) { *next++ = unit; });
   });
-  return encoded.Finish();
+  return encoded;
 }
 
 // Reads the escapes of one character.
@@ -54,22 +58,23 @@ char32_t DecodeCharacter(Vm& vm, StringView text, size_t& index) {
 
 String* Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
   const StringView units = text->View(vm);
-  StringBuilder decoded(vm);
-  size_t copied = 0;
-  for (size_t index = 0;;) {
-    const size_t escape = FindUnit(vm, units, index, '%');
-    if (escape == units.length()) break;
-    vm.Charge(3);
-    index = escape;
-    const char32_t character = DecodeCharacter(vm, units, index);
-    if (left_escaped.Has(character)) continue;
-    decoded.Append(units.Slice(copied, escape));
-    decoded.AppendCodePoint(character);
-    copied = index;
+  if (FindUnit(vm, units, 0, '%') == units.length()) return text;
+  char16_t* decoded = Bytes::New(vm, sizeof(char16_t) * units.length())->data<char16_t>();
+  size_t length = 0;
+  for (size_t index = 0, count = 0; index < units.length(); ++count) {
+    if (count % 8 == 0) vm.Charge(4);
+    if (units[index] == '%') {
+      size_t end = index;
+      const char32_t character = DecodeCharacter(vm, units, end);
+      if (!left_escaped.Has(character)) {
+        U16_APPEND_UNSAFE(decoded, length, character);
+        index = end;
+        continue;
+      }
+    }
+    decoded[length++] = units[index++];
   }
-  if (copied == 0) return text;
-  decoded.Append(units.Slice(copied, units.length()));
-  return decoded.Finish();
+  return String::New(vm, std::span<const char16_t>(decoded, length));
 }
 
 template <String* (*Convert)(Vm&, String*, const AsciiSet&), const AsciiSet& kSet>

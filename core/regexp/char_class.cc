@@ -83,6 +83,9 @@ uint32_t CharSet::Append(CharClass source, Flags flags, std::vector<uint32_t>& c
   set.property_count_ = source.properties.size();
   set.flags_ = flags;
   set.negated_ = source.negated;
+  const uint32_t to_list =
+      1 + std::bit_width(set.range_count_) + kStepsPerPropertyTest * set.property_count_;
+  set.wide_steps_ = flags & kIgnoreCase ? kStepsToFindVariants + kMaxVariants * to_list : to_list;
   for (const UnicodeProperty& property : source.properties) {
     steps.Spend(uint64_t{kStepsPerPropertyTest} * kLatin1Size);
     for (char32_t c = 0; c < kLatin1Size; ++c) set.latin1_[c] |= property.Contains(c);
@@ -141,12 +144,6 @@ bool CharSet::ContainsWide(char32_t character) const {
     listed = table.AnyVariant(table.Find(character), [&](char32_t c) { return Lists(c); });
   }
   return listed != negated_;
-}
-
-uint32_t CharSet::wide_steps() const {
-  const uint32_t to_list =
-      1 + std::bit_width(range_count_) + kStepsPerPropertyTest * property_count_;
-  return flags_ & kIgnoreCase ? kStepsToFindVariants + kMaxVariants * to_list : to_list;
 }
 
 }  // namespace sandglass::regexp

@@ -56,7 +56,7 @@ class CharSet {
   // "Wide" characters are those beyond Latin-1. ContainsWide costs wide_steps().
   bool may_contain_wide() const { return may_contain_wide_; }
   bool ContainsWide(char32_t character) const;
-  uint32_t wide_steps() const;
+  uint32_t wide_steps() const { return wide_steps_; }
 
  private:
   std::span<const CharRange> ranges() const;
@@ -68,6 +68,7 @@ class CharSet {
   bool latin1_[kLatin1Size];
   uint32_t range_count_;
   uint32_t property_count_;
+  uint32_t wide_steps_;
   Flags flags_;
   bool negated_;
   bool may_contain_wide_;

@@ -31,6 +31,7 @@ class Parser {
     tree_.flags = flags;
     tree_.group_names.emplace_back();
     tree_.nodes.reserve(source.size() + 1);
+    pending_.reserve(source.size() + 1);
   }
 
   SyntaxTree Run() {

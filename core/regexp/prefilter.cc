@@ -100,8 +100,18 @@ class PrefilterBuilder {
   }
 
   Offsets MarkUnit(char16_t unit, Offsets offsets) {
+    if (unit < kLatin1Size) NoteLatin1(unit, offsets & ~filter_.offsets_of[unit]);
     filter_.offsets_of[Prefilter::IndexOf(unit)] |= offsets;
     return offsets << 1;
+  }
+
+  // Records that one more unit can stand at each of `offsets`.
+  void NoteLatin1(uint8_t unit, Offsets offsets) {
+    shared_ |= seen_ & offsets;
+    for (Offsets first = offsets & ~seen_; first != 0; first &= first - 1) {
+      first_unit_[std::countr_zero(first)] = unit;
+    }
+    seen_ |= offsets;
   }
 
   void MarkWide(Offsets offsets) {
@@ -112,26 +122,18 @@ class PrefilterBuilder {
   void MarkClass(const NextSet& members, Offsets offsets) {
     steps_.Spend(kStepsPerTableScan);
     for (uint32_t unit = 0; unit < kLatin1Size; ++unit) {
-      if (members.Has(unit)) filter_.offsets_of[unit] |= offsets;
+      if (members.Has(unit)) MarkUnit(unit, offsets);
     }
     if (members.Has(NextSet::kWide)) MarkWide(offsets);
   }
 
   void ChooseLandmark() {
-    steps_.Spend(2 * kStepsPerTableScan);
-    Offsets seen = 0;
-    Offsets shared = 0;
-    for (uint32_t unit = 0; unit < kLatin1Size; ++unit) {
-      shared |= seen & filter_.offsets_of[unit];
-      seen |= filter_.offsets_of[unit];
-    }
-    const Offsets candidates = ~shared & ((1 << filter_.width) - 1);
-    for (uint32_t unit = 0; unit < kLatin1Size; ++unit) {
-      const Offsets offsets = filter_.offsets_of[unit] & candidates;
-      if (offsets != 0 && (filter_.landmark_offset == Prefilter::kNoLandmark ||
-                           Commonness(unit) < Commonness(filter_.landmark))) {
-        filter_.landmark_offset = std::countr_zero(offsets);
-        filter_.landmark = unit;
+    for (uint32_t offset = 0; offset < filter_.width; ++offset) {
+      if (!((seen_ & ~shared_) >> offset & 1)) continue;
+      if (filter_.landmark_offset == Prefilter::kNoLandmark ||
+          Commonness(first_unit_[offset]) < Commonness(filter_.landmark)) {
+        filter_.landmark_offset = offset;
+        filter_.landmark = first_unit_[offset];
       }
     }
   }
@@ -141,6 +143,10 @@ class PrefilterBuilder {
   StepCounter& steps_;
   std::vector<Offsets> class_offsets_;
   size_t visits_left_;
+  // The offsets at which some Latin-1 unit can stand, and at which several can.
+  Offsets seen_ = 0;
+  Offsets shared_ = 0;
+  uint8_t first_unit_[Prefilter::kMaxWidth] = {};
   Prefilter filter_{.width = Prefilter::kMaxWidth, .landmark_offset = Prefilter::kNoLandmark};
 };
 

@@ -66,6 +66,7 @@ String* String::FromUnit(Vm& vm, char16_t unit) {
 }
 
 String* String::FromCodePoint(Vm& vm, char32_t code_point) {
+  if (code_point <= 0xFFFF) return FromUnit(vm, code_point);
   StringBuilder builder(vm);
   builder.AppendCodePoint(code_point);
   return builder.Finish();

@@ -220,9 +220,9 @@ TEST(RegExp, AgreesWithNodeOnGeneratedPatterns) {
       ++exponential;
       continue;
     }
-    EXPECT_EQ(outcome, expected)
-        << testing::PrintToString(FromHex(source)) << " " << flags << " on "
-        << testing::PrintToString(FromHex(subject)) << " from " << start;
+    EXPECT_EQ(outcome, expected) << testing::PrintToString(FromHex(source)) << " " << flags
+                                 << " on " << testing::PrintToString(FromHex(subject)) << " from "
+                                 << start;
     matches += expected != "none" && expected != "error";
   }
   EXPECT_GT(matches, 1000);

@@ -26,3 +26,7 @@ assertThrows(TypeError, () => new TextDecoder().decode("text"));
 const stream = new TextDecoder();
 assertEqual([...marked, 0xe2].map((byte) => stream.decode(Uint8Array.of(byte), { stream: true })).join(""), "€😀\ufeff");
 assertEqual(stream.decode(), "\ufffd");
+
+// Long text is encoded in pieces, and no piece may end inside a character.
+const long = "a" + "😀".repeat(9000);
+assertEqual([encoder.encode(long).length, new TextDecoder().decode(encoder.encode(long))], [36001, long]);

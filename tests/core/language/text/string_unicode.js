@@ -11,3 +11,9 @@ for (let length = 254; length < 258; length++) {
 assertEqual(["NFC", "NFD", "NFKC", "NFKD"].map((form) => "éﬁ".normalize(form)), ["éﬁ", "e\u0301ﬁ", "éfi", "e\u0301fi"]);
 assertEqual("Crème Brûlée".normalize("NFD").replace(/\p{Diacritic}/gu, ""), "Creme Brulee");
 assertThrows(RangeError, () => "a".normalize("nfc"));
+
+// Latin-1 has a table of its own, which must agree with the general conversion.
+for (let code = 0; code < 256; code++) {
+  const letter = String.fromCharCode(code);
+  assertEqual([letter.toLowerCase() + "€", letter.toUpperCase() + "€"], [`${letter}€`.toLowerCase(), `${letter}€`.toUpperCase()]);
+}
