@@ -17,8 +17,13 @@
 namespace sandglass {
 namespace {
 
-// An array stays dense if a new element leaves no more holes than this, or than it has elements.
-constexpr uint32_t kMaxDenseGap = 16384;
+// Whether an array should stay dense when a new element at `index` leaves holes before it. A long
+// gap is allowed if it at most doubles the array, and takes little of the memory quota.
+bool IsTolerableGap(const Vm& vm, uint32_t size, uint32_t index) {
+  constexpr uint32_t kShortGap = 16384;
+  const uint32_t gap = index - size;
+  return gap <= kShortGap || (gap <= size && gap * sizeof(Value) <= vm.heap().limit_bytes() / 16);
+}
 
 // Whether a property that cannot be configured may still take this definition.
 bool IsCompatible(Vm& vm, const Property& current, const PropertyDescriptor& descriptor) {
@@ -65,7 +70,7 @@ Property Merge(Vm& vm, Property property, const PropertyDescriptor& descriptor) 
 bool TryStoreDensely(Vm& vm, Array* array, uint32_t index, const Property& property) {
   if (!array->is_dense() || property.attributes != kDefaultAttributes) return false;
   if (index >= array->size()) {
-    if (index - array->size() > std::max(kMaxDenseGap, array->size())) return false;
+    if (!IsTolerableGap(vm, array->size(), index)) return false;
     array->Resize(vm, size_t{index} + 1);
   }
   array->data()[index] = property.value;

@@ -59,7 +59,7 @@ TEST_P(Script, Passes) {
   const ProgramSource source = {.text = text + "\n;" + ReadTestFile(kFolder / "prelude.js"),
                                 .typescript = GetParam().ends_with(".ts")};
   ExpectOutcome(first_line, RunScript(source, /*gc_stress=*/false));
-  if (HasFailure() || first_line == "// no-gc-stress") return;
+  if (HasFailure() || first_line == "// no-gc-stress" || first_line == "// fails: fuel") return;
   SCOPED_TRACE("with a collection at every allocation");
   ExpectOutcome(first_line, RunScript(source, /*gc_stress=*/true));
 }
