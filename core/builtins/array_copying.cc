@@ -1,5 +1,7 @@
 // The methods of Array.prototype that make a new array.
 
+#include <algorithm>
+
 #include "core/builtins/array_methods.h"
 #include "core/builtins/installers.h"
 #include "core/vm/conversions.h"
@@ -132,8 +134,14 @@ Value FlatMap(const ArrayLike& self, const Arguments& args) {
   return flattener.result();
 }
 
-// Reads holes as undefined.
+// Reads holes as undefined. `target` has room for them all.
 void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* target) {
+  if (const Array* plain = source.AsPlain()) {
+    Value* out = target->data() + target->size();
+    target->Resize(source.vm(), target->size() + end - begin);
+    std::replace_copy(plain->data() + begin, plain->data() + end, out, Value::Empty(), Value());
+    return;
+  }
   for (uint64_t index = begin; index < end; ++index) {
     source.PayForVisit(index);
     target->Push(source.vm(), source.Get(index));
@@ -142,7 +150,12 @@ void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* tar
 
 Value ToReversed(const ArrayLike& self, const Arguments& /*args*/) {
   Array* result = NewArrayWithRoom(self.vm(), self.length());
-  for (uint64_t index = self.length(); index-- > 0;) PushRange(self, index, index + 1, result);
+  if (self.AsPlain() != nullptr) {
+    PushRange(self, 0, self.length(), result);
+    std::reverse(result->data(), result->data() + result->size());
+  } else {
+    for (uint64_t index = self.length(); index-- > 0;) PushRange(self, index, index + 1, result);
+  }
   return result;
 }
 

@@ -25,6 +25,11 @@ Value ArrayLike::FindSlowly(uint64_t index) const {
   }
   if (array_ != nullptr && array_->IsPlain(vm_)) return Value::Empty();
   const PropertyKey key = PaidKey(vm_, index);
+  const std::optional<Property> own = object_->GetOwnProperty(vm_, key);
+  if (own && !own->Has(kAccessor)) return own->value;
+  // Object.prototype has no elements, and cannot be given any.
+  const Object* root = vm_.realm()[Intrinsic::kObject].prototype;
+  if (!own && object_->prototype() == root) return Value::Empty();
   return object_->HasProperty(vm_, key) ? object_->Get(vm_, key) : Value::Empty();
 }
 

@@ -64,17 +64,34 @@ Value Reduce(const ArrayLike& self, const Arguments& args) {
   return total;
 }
 
-// The index of the first element from `begin` to `end` that `matches`, which is also shown holes;
-// or -1.
+// The index of the first element from `begin` to `end` that `matches`, which is also shown holes
+// and runs no script; or -1.
 template <Direction kDirection, typename Matches>
 int64_t Scan(const ArrayLike& self, uint64_t begin, uint64_t end, Matches matches) {
+  constexpr uint64_t kChunk = 64;
   const uint64_t count = end - begin;
-  for (uint64_t step = 0; step < count; ++step) {
-    self.PayForVisit(step);
-    const uint64_t index = begin + IndexAt<kDirection>(step, count);
-    if (matches(self.Find(index))) return static_cast<int64_t>(index);
+  const auto scan = [&](auto element_at) -> int64_t {
+    for (uint64_t step = 0; step < count;) {
+      self.vm().ChargeElements(std::min(count - step, kChunk));
+      for (const uint64_t stop = std::min(count, step + kChunk); step < stop; ++step) {
+        const uint64_t index = begin + IndexAt<kDirection>(step, count);
+        if (matches(element_at(index))) return static_cast<int64_t>(index);
+      }
+    }
+    return -1;
+  };
+  if (const Array* plain = self.AsPlain()) {
+    return scan([elements = plain->data()](uint64_t index) { return elements[index]; });
   }
-  return -1;
+  return scan([&](uint64_t index) { return self.Find(index); });
+}
+
+// Most strings of one length differ in their last unit, which is quicker to compare.
+bool HasText(Vm& vm, Value value, String* text, char16_t last_unit) {
+  if (!value.IsString() || value.AsString()->length() != text->length()) return false;
+  if (text->length() == 0) return true;
+  return value.AsString()->View(vm)[text->length() - 1] == last_unit &&
+         text->Equals(vm, value.AsString());
 }
 
 // Scans for an element that is strictly equal to `wanted`.
@@ -88,8 +105,8 @@ int64_t ScanFor(const ArrayLike& self, uint64_t begin, uint64_t end, Value wante
   }
   if (wanted.IsString()) {
     String* text = wanted.AsString();
-    return scan(
-        [&](Value found) { return found.IsString() && text->Equals(vm, found.AsString()); });
+    const char16_t last_unit = text->length() == 0 ? 0 : text->View(vm)[text->length() - 1];
+    return scan([&](Value found) { return HasText(vm, found, text, last_unit); });
   }
   if (wanted.IsBigInt()) {
     return scan([&](Value found) { return found.IsBigInt() && StrictEquals(vm, found, wanted); });

@@ -10,27 +10,44 @@
 namespace sandglass {
 namespace {
 
+// A number that orders strings by their first few units; where two are equal, the rest decides.
+Value LeadingUnits(StringView text) {
+  constexpr uint32_t kUnits = 6;
+  int64_t packed = 0;
+  bool saturated = false;
+  for (uint32_t index = 0; index < kUnits; ++index) {
+    const char16_t unit = index < text.length() ? text[index] : 0;
+    saturated = saturated || unit >= 0xFF;
+    packed = packed << 8 | (saturated ? 0xFF : unit);
+  }
+  return Value::Double(static_cast<double>(packed));
+}
+
 // The default order, which is that of the values' text. Each is converted once.
 void SortAsText(Vm& vm, std::span<Value> values) {
   struct Item {
+    Value leading_units;
     Value text;
     Value value;
   };
   if (values.size() < 2) return;
   const size_t count = values.size();
-  auto* items = reinterpret_cast<Item*>(ValueArray::New(vm, 2 * (count + count / 2))->data());
+  auto* items = reinterpret_cast<Item*>(ValueArray::New(vm, 3 * (count + count / 2))->data());
   for (size_t index = 0; index < count; ++index) {
     vm.Charge(2);
     String* text = ToString(vm, values[index]);
-    text->View(vm);
-    items[index] = {text, values[index]};
+    items[index] = {LeadingUnits(text->View(vm)), text, values[index]};
   }
-  StableSort(vm, std::span(items, count), items + count, [&](Item later, Item earlier) {
-    const StringView left = later.text.AsString()->FlatView();
-    const StringView right = earlier.text.AsString()->FlatView();
-    vm.ChargeBytes(std::min(left.length(), right.length()));
-    return left.Compare(right) < 0;
-  });
+  StableSort(vm, std::span(items, count), items + count,
+             [&](const Item& later, const Item& earlier) {
+               if (later.leading_units != earlier.leading_units) {
+                 return later.leading_units.AsDouble() < earlier.leading_units.AsDouble();
+               }
+               const StringView left = later.text.AsString()->FlatView();
+               const StringView right = earlier.text.AsString()->FlatView();
+               vm.ChargeBytes(std::min(left.length(), right.length()));
+               return left.Compare(right) < 0;
+             });
   for (size_t index = 0; index < count; ++index) values[index] = items[index].value;
 }
 

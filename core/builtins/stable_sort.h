@@ -30,7 +30,7 @@ class StableSorter {
  private:
   static constexpr ptrdiff_t kMinMergeSize = 64;
 
-  bool Compare(Item later, Item earlier) {
+  SANDGLASS_INLINE bool Compare(const Item& later, const Item& earlier) {
     vm_.Charge(1);
     return precedes_(later, earlier);
   }

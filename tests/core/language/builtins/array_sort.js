@@ -25,3 +25,7 @@ for (const length of [2, 5, 63, 64, 200]) {
   assertThrows(SyntaxError, () => interrupted.sort(() => { throw new SyntaxError("stop"); }));
   assertEqual(interrupted, rows);
 }
+
+// The default order is by code unit, however long a common start is.
+const texts = ["", "\0", "a", "a\0", "abcdef", "abcdefa", "abcdefb", "ÿz", "Āz", "āa", "😀", "\uffff"];
+assertEqual(texts.toReversed().sort(), texts);
