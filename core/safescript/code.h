@@ -26,8 +26,9 @@ struct Code {
 Result<Code> GenerateCode(const LinkedProgram& program);
 
 // Checks `arguments`, an object, against the function's declared types (failing with `argument`),
-// and calls it. Returns its result, or a promise of it if the function reaches the host.
-Result<Value> Start(Vm& vm, const LinkedProgram& program, const Code& code, uint32_t function,
+// and calls it. `entry` is what loading the code's module returned. Returns the result, or a
+// promise of it if the function reaches the host.
+Result<Value> Start(Vm& vm, const LinkedProgram& program, Value entry, uint32_t function,
                     Value arguments);
 
 // Shapes the settled result as the function's declared return type asks. Call it before writing

@@ -58,7 +58,8 @@ struct Signature {
 // One line. The keys are name, params, returnType, hosts, envReads, dataFlow, sources, memoryBytes,
 // runtimeMs, diskBytes, complexity and maxHostCalls, then tools and subdomains if there are any.
 std::string ToJson(const Signature& signature);
-// The reverse, for clients that are sent a signature. Nothing if `json` is not what ToJson writes.
+// The reverse, for clients that are sent a signature; it leaves `declared` and `complexity_degree`
+// unset. Nothing if `json` is not what ToJson writes.
 std::optional<Signature> SignatureFromJson(std::string_view json);
 
 // Pictures of the flows. Each ends with a line break.

@@ -113,12 +113,12 @@ void Execution::Impl::StartSandScript() {
 }
 
 void Execution::Impl::StartSafescript() {
-  vm().Load(program_->module());
+  const Value entry = vm().Load(program_->module());
   const Value arguments = ParseArguments();
   std::string().swap(options_.args_json);
   function_ = *program_->linked().FindFunction(options_.function);
   const Result<Value> started =
-      safescript::Start(vm(), program_->linked(), program_->code(), function_, arguments);
+      safescript::Start(vm(), program_->linked(), entry, function_, arguments);
   if (!started.ok()) {
     failure_ = started.failure();
     failure_->message = secrets_.Redact(failure_->message);

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/base/result.h"
+#include "core/base/source_text.h"
+
+namespace sandglass::safescript {
+
+// A source and its name, which is empty for the entry.
+struct SourceFile {
+  std::string name;
+  std::string text;  // Without a byte-order mark.
+};
+
+inline Failure FailureIn(const SourceFile& file, uint32_t offset, ErrorCode code,
+                         std::string message) {
+  Failure failure = FailureAt(code, std::move(message), file.text, offset);
+  failure.location.file = file.name;
+  return failure;
+}
+
+// Carries a failure from deep in the compiler to its public functions, which return it.
+struct CompileError {
+  Failure failure;
+};
+
+[[noreturn]] inline void Refuse(const SourceFile& file, uint32_t offset, ErrorCode code,
+                                std::string message) {
+  throw CompileError{FailureIn(file, offset, code, std::move(message))};
+}
+
+[[noreturn]] inline void Refuse(ErrorCode code, std::string message) {
+  throw CompileError{{.code = code, .message = std::move(message)}};
+}
+
+template <typename Body>
+auto CatchCompileError(Body&& body) -> Result<decltype(body())> {
+  try {
+    return body();
+  } catch (CompileError& error) {
+    return std::move(error.failure);
+  }
+}
+
+// A name as messages quote it, cut short if it is very long.
+inline std::string Quoted(std::string_view name) {
+  const std::string_view shown = Utf8Prefix(name, 200);
+  return "`" + std::string(shown) + (shown.size() < name.size() ? "…`" : "`");
+}
+
+// Counts a stage's work, so that a small source cannot cause much of it.
+class Budget {
+ public:
+  explicit Budget(size_t steps) : left_(steps) {}
+
+  // False once it has run out.
+  bool Spend(size_t steps) {
+    left_ = steps < left_ ? left_ - steps : 0;
+    return left_ > 0;
+  }
+  bool exhausted() const { return left_ == 0; }
+
+ private:
+  size_t left_;
+};
+
+}  // namespace sandglass::safescript

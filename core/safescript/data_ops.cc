@@ -1,0 +1,62 @@
+#include "core/safescript/op_functions.h"
+#include "core/safescript/values.h"
+#include "core/vm/array_extension.h"
+#include "core/vm/conversions.h"
+#include "core/vm/errors.h"
+#include "core/vm/value_list.h"
+#include "core/vm/vm.h"
+
+namespace sandglass::safescript::ops {
+
+void Pick(Vm& vm, OpInputs in, OpOutputs out) {
+  Object* record = in[0].AsObject();
+  Object* wanted = Object::New(vm);
+  for (const Value key : AsArray(in[1])->elements()) {
+    vm.Charge(4);
+    if (!Bare(key).IsString()) continue;
+    vm.ChargeBytes(Bare(key).AsString()->length());
+    wanted->Define(vm, ToPropertyKey(vm, Bare(key)), Value::Null());
+  }
+  Object* picked = Object::New(vm);
+  ValueList keys(vm);
+  record->OwnKeys(vm, keys);
+  for (const Value raw : keys) {
+    vm.Charge(2);
+    const PropertyKey key = PropertyKey::FromRaw(raw);
+    if (wanted->GetOwnProperty(vm, key)) picked->Add(vm, key, record->Get(vm, key));
+  }
+  out[0] = picked;
+}
+
+void Merge(Vm& vm, OpInputs in, OpOutputs out) {
+  Object* merged = Object::New(vm);
+  CopyDataProperties(vm, merged, in[0]);
+  CopyDataProperties(vm, merged, in[1]);
+  const Array* objects = AsArray(in[2]);
+  for (const Value object : objects != nullptr ? objects->elements() : std::span<Value>()) {
+    vm.Charge(1);
+    if (Bare(object).IsNullish()) continue;
+    if (AsRecord(object) == nullptr) FailKind(vm, "Each of merge's `objects`", "a record", object);
+    CopyDataProperties(vm, merged, AsRecord(Bare(object)) != nullptr ? Bare(object) : object);
+  }
+  out[0] = merged;
+}
+
+void ArrayAppend(Vm& vm, OpInputs in, OpOutputs out) {
+  out[0] = ExtendArray(vm, AsArray(in[0]), in[1]);
+}
+
+void Assert(Vm& vm, OpInputs in, OpOutputs out) {
+  out[0] = in[0];
+  if (in[0].AsBool()) return;
+  String* message = TextOf(vm, in[1]);
+  Fail(vm, message != nullptr ? message->ToUtf8(vm) : "assertion failed");
+}
+
+void Doc(Vm& /*vm*/, OpInputs /*in*/, OpOutputs /*out*/) {}
+
+void Timestamp(Vm& vm, OpInputs /*in*/, OpOutputs out) {
+  out[0] = Value::Number(vm.host().Now());
+}
+
+}  // namespace sandglass::safescript::ops

@@ -1,0 +1,19 @@
+// How signatures spell their sources and sinks.
+
+#pragma once
+
+#include <string_view>
+
+namespace sandglass::safescript {
+
+inline constexpr std::string_view kParamPrefix = "param:";
+inline constexpr std::string_view kHostPrefix = "host:";
+inline constexpr std::string_view kToolPrefix = "tool:";
+inline constexpr std::string_view kEnvPrefix = "env:";
+inline constexpr std::string_view kReturnLabel = "return";
+
+inline std::string_view WithoutPrefix(std::string_view label) {
+  return label.substr(label.find(':') + 1);
+}
+
+}  // namespace sandglass::safescript
