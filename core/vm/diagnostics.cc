@@ -92,9 +92,10 @@ std::string QuoteCurrentExpression(Vm& vm, Value value) {
   return "(intermediate value)" + std::string(text.substr(dot));
 }
 
-void ThrowCannotRead(Vm& vm, Value base, PropertyKey key) {
-  ThrowTypeError(
-      vm, "Cannot read properties of " + Describe(vm, base) + " (reading '" + KeyText(key) + "')");
+Value NewCannotReadError(Vm& vm, Value base, PropertyKey key) {
+  return ErrorObject::New(
+      vm, Intrinsic::kTypeError,
+      "Cannot read properties of " + Describe(vm, base) + " (reading '" + KeyText(key) + "')");
 }
 
 void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key) {

@@ -16,7 +16,7 @@ std::string NameOfFunction(Vm& vm, Object* function);
 // The expression that the running instruction is about, or else a description of `value`.
 std::string QuoteCurrentExpression(Vm& vm, Value value);
 
-[[noreturn]] void ThrowCannotRead(Vm& vm, Value base, PropertyKey key);
+Value NewCannotReadError(Vm& vm, Value base, PropertyKey key);
 [[noreturn]] void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key);
 // For a call in the running script.
 [[noreturn]] void ThrowNotCallable(Vm& vm, Value function, Value this_value);

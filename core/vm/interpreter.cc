@@ -40,12 +40,18 @@ SANDGLASS_INLINE Value* FindElement(Value base, Value key) {
   return array->data() + index;
 }
 
-SANDGLASS_INLINE const InlineCache* FindCache(const Vm& vm, Access access, const InlineCache& site,
-                                              const Shape* shape, const uint16_t* key) {
-  if (shape == site.shape) [[likely]]
-    return &site;
+SANDGLASS_INLINE const InlineCache* FindShared(const Vm& vm, Access access, const Shape* shape,
+                                               const uint16_t* key) {
   return InlineCaches::FindShared(
       vm, access, shape, PropertyKey::FromRaw(Value::FromBits(ReadOperand<uint64_t>(key))));
+}
+
+SANDGLASS_INLINE const InlineCache* FindCache(const Vm& vm, Access access, const InlineCache& site,
+                                              const Shape* shape, const uint16_t* key) {
+  if (shape == site.shape) [[likely]] {
+    return &site;
+  }
+  return FindShared(vm, access, shape, key);
 }
 
 // Applies a cache that adds a property, if the object has room.
@@ -185,37 +191,6 @@ SANDGLASS_INLINE Frame* Interpreter::CallFromScript(Vm& vm, Frame* frame, Value 
     if (next == frame) [[likely]] NEXT_AFTER(extra_units);                           \
     CONTINUE_IN(next);                                                               \
   }
-
-// Operands: the destination, the base, the key and the cache.
-#define GET_FIELD()                                                                  \
-  const Value base = REGISTER(1);                                                    \
-  const Shape* shape = nullptr;                                                      \
-  if (base.IsObject()) [[likely]] {                                                  \
-    shape = base.AsObject()->shape();                                                \
-    if (shape == CACHE(3).shape && CACHE(3).target == nullptr) [[likely]] {          \
-      REGISTER(0) = base.AsObject()->slots()[CACHE(3).slot];                         \
-      NEXT();                                                                        \
-    }                                                                                \
-  } else if (base.IsString()) {                                                      \
-    shape = vm.realm()[Intrinsic::kString].instance_shape;                           \
-  }                                                                                  \
-  const InlineCache* cache = shape != nullptr ? FindCache(vm, Access::kGet, CACHE(3), shape, OPERAND(2)) : nullptr; \
-  if (cache != nullptr && cache->target == nullptr) {                                \
-    REGISTER(0) = base.AsObject()->slots()[cache->slot];                             \
-    NEXT();                                                                          \
-  }                                                                                  \
-  if (cache != nullptr && cache->epoch == vm.epoch_) [[likely]] {                    \
-    const Value inherited = static_cast<Object*>(cache->target)->slots()[cache->slot]; \
-    if (inherited.IsInternal()) [[unlikely]] {                                       \
-      SAVE_PC();                                                                     \
-      CONTINUE_IN(CallGetter(vm, frame, inherited, base, &REGISTER(0)));             \
-    }                                                                                \
-    REGISTER(0) = inherited;                                                         \
-    NEXT();                                                                          \
-  }                                                                                  \
-  SAVE_PC();                                                                         \
-  if (GetFieldSlowly(vm, base, KEY(2), CACHE(3), &REGISTER(0))) DISPATCH();          \
-  NEXT()
 
 #define REQUIRE_INITIALIZED(value, name)                                             \
   if ((value).IsEmpty()) [[unlikely]] {                                              \
@@ -447,9 +422,6 @@ void Interpreter::Dispatch(Vm& vm, Frame* frame) {
     REGISTER(0) = closure;
     NEXT();
   }
-  INSTRUCTION(GetField) {
-    GET_FIELD();
-  }
   INSTRUCTION(GetLength) {
     if (IsOfKind(REGISTER(1), CellKind::kArray) && REGISTER(1).AsPointer<Array>()->is_dense())
         [[likely]] {
@@ -460,7 +432,37 @@ void Interpreter::Dispatch(Vm& vm, Frame* frame) {
       REGISTER(0) = Value::Int(static_cast<int32_t>(REGISTER(1).AsString()->length()));
       NEXT();
     }
-    GET_FIELD();
+    goto GetField;  // Its operands are the same.
+  }
+  INSTRUCTION(GetField) {
+    const Value base = REGISTER(1);
+    const InlineCache* cache = &CACHE(3);
+    if (base.IsObject()) [[likely]] {
+      const Object* const object = base.AsObject();
+      if (object->shape() != cache->shape) [[unlikely]] {
+        cache = FindShared(vm, Access::kGet, object->shape(), OPERAND(2));
+        if (cache == nullptr) goto GetFieldMiss;
+      }
+      if (cache->target == nullptr) [[likely]] {
+        REGISTER(0) = object->slots()[cache->slot];
+        NEXT();
+      }
+    } else if (!base.IsString() || cache->shape != vm.realm()[Intrinsic::kString].instance_shape) {
+      goto GetFieldMiss;
+    }
+    if (cache->epoch == vm.epoch_) [[likely]] {
+      const Value inherited = static_cast<Object*>(cache->target)->slots()[cache->slot];
+      if (inherited.IsInternal()) [[unlikely]] {
+        SAVE_PC();
+        CONTINUE_IN(CallGetter(vm, frame, inherited, base, &REGISTER(0)));
+      }
+      REGISTER(0) = inherited;
+      NEXT();
+    }
+  GetFieldMiss:
+    SAVE_PC();
+    if (InlineCaches::FillForGet(vm, REGISTER(1), KEY(2), CACHE(3))) DISPATCH();
+    CONTINUE_IN(GetUncached(vm, frame, REGISTER(1), KEY(2), &REGISTER(0)));
   }
   INSTRUCTION(SetField) {
     const Value base = REGISTER(0);

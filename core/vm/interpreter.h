@@ -138,7 +138,7 @@ class Interpreter {
   static Frame* StepIterator(Vm& vm, Frame* frame, IteratorRecord& record, Value* result);
 
   // slow_paths.cc. Those that take a cache return whether the instruction should be tried again.
-  static bool GetFieldSlowly(Vm& vm, Value base, PropertyKey key, InlineCache& site, Value* result);
+  static Frame* GetUncached(Vm& vm, Frame* frame, Value base, PropertyKey key, Value* result);
   static bool SetFieldSlowly(Vm& vm, Value base, PropertyKey key, Value value, InlineCache& site);
   static bool DefineFieldSlowly(Vm& vm, Object* object, PropertyKey key, Value value,
                                 InlineCache& site);

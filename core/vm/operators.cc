@@ -31,12 +31,13 @@ std::optional<int> CompareBigInt(Vm& vm, const BigInt* left, Value right) {
 
 std::optional<int> Compare(Vm& vm, Value left, Value right) {
   if (left.IsBigInt() && right.IsBigInt()) return left.AsBigInt()->Compare(vm, right.AsBigInt());
-  left = ToPrimitive(vm, left, PreferredType::kNumber);
-  right = ToPrimitive(vm, right, PreferredType::kNumber);
+  if (left.IsObject()) left = ToPrimitive(vm, left, PreferredType::kNumber);
+  if (right.IsObject()) right = ToPrimitive(vm, right, PreferredType::kNumber);
   if (left.IsString() && right.IsString()) {
     const StringView first = left.AsString()->View(vm);
     const StringView second = right.AsString()->View(vm);
     const size_t common = std::min(first.length(), second.length());
+    if (common > 0 && first[0] != second[0]) return first[0] - second[0];
     vm.ChargeBytes(first.wide() || second.wide() ? 8 * common : common);
     return first.Compare(second);
   }
@@ -217,6 +218,7 @@ bool StrictEquals(Vm& vm, Value left, Value right) {
 bool LooseEquals(Vm& vm, Value left, Value right) {
   if (left.IsNullish() || right.IsNullish()) return left.IsNullish() && right.IsNullish();
   if (left.IsObject() && right.IsObject()) return left == right;
+  if (left.IsNumber() && right.IsNumber()) return left.AsNumber() == right.AsNumber();
   left = ToPrimitive(vm, left);
   right = ToPrimitive(vm, right);
   if (left.IsNullish() || right.IsNullish()) return false;

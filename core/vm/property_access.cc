@@ -59,7 +59,7 @@ void CopyPlainProperties(Vm& vm, Object* target, const Object* source,
 
 Value GetProperty(Vm& vm, Value base, PropertyKey key) {
   if (base.IsObject()) return base.AsObject()->Get(vm, key);
-  if (base.IsNullish()) ThrowCannotRead(vm, base, key);
+  if (base.IsNullish()) Throw(vm, NewCannotReadError(vm, base, key));
   if (base.IsString()) {
     const Value own = GetStringProperty(vm, base.AsString(), key);
     if (!own.IsEmpty()) return own;
@@ -69,8 +69,8 @@ Value GetProperty(Vm& vm, Value base, PropertyKey key) {
 
 Value GetElement(Vm& vm, Value base, Value key) {
   if (!base.IsObject()) {
-    if (base.IsNullish()) ThrowCannotRead(vm, base, KeyForMessage(vm, key));
-    return GetProperty(vm, base, ToPropertyKey(vm, key));
+    return GetProperty(vm, base,
+                       base.IsNullish() ? KeyForMessage(vm, key) : ToPropertyKey(vm, key));
   }
   Object* const object = base.AsObject();
   if (key.IsNumber() && object->kind != CellKind::kObject) {

@@ -18,11 +18,11 @@ void MakeRoomFor(Vm& vm, Object* object, const InlineCache& site) {
 
 }  // namespace
 
-bool Interpreter::GetFieldSlowly(Vm& vm, Value base, PropertyKey key, InlineCache& site,
-                                 Value* result) {
-  if (InlineCaches::FillForGet(vm, base, key, site)) return true;
+// Reading from nothing is the error that scripts most often catch, so it skips C++'s unwinding.
+Frame* Interpreter::GetUncached(Vm& vm, Frame* frame, Value base, PropertyKey key, Value* result) {
+  if (base.IsNullish()) return Unwind(vm, NewCannotReadError(vm, base, key));
   *result = GetProperty(vm, base, key);
-  return false;
+  return frame;
 }
 
 bool Interpreter::SetFieldSlowly(Vm& vm, Value base, PropertyKey key, Value value,

@@ -1,6 +1,7 @@
 #include "core/vm/string.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/vm/errors.h"
 #include "core/vm/string_builder.h"
@@ -43,6 +44,11 @@ String* String::Allocate(Vm& vm, size_t length, bool wide) {
 String* String::New(Vm& vm, StringView units) {
   if (units.length() <= 1) return units.empty() ? vm.empty_string() : FromUnit(vm, units[0]);
   if (units.length() > kMaxLength) ThrowStringTooLong(vm);
+  if (!units.wide() && units.length() < kMinRopeLength) {
+    String* string = StringInternals::AllocateFlat(vm, units.length(), /*wide=*/false);
+    std::memcpy(string->mutable_units<uint8_t>(), units.data(), units.length());
+    return string;
+  }
   String* string = StringInternals::AllocateFlat(vm, units.length(), !units.FitsLatin1());
   WithUnits(string->FlatView(), [&](auto* out) { CopyMetered(vm, units, out); });
   return string;
