@@ -49,6 +49,8 @@ constexpr std::string_view kOperators[] = {
 
 constexpr std::string_view kTargets[] = {"$V", "$V", "$V", "$V", "o.x", "o[$V]", "see(o).y"};
 
+// An object pattern starts with a variable: V8, unlike the standard, evaluates a member there
+// before it refuses null.
 constexpr std::string_view kExpressions[] = {
     "($E $O $E)",
     "($E $O $E)",
@@ -89,7 +91,7 @@ constexpr std::string_view kExpressions[] = {
     "([$T, $T = $E] = [$E, $E])",
     "([$T = $E, ...$T] = watched($E, $E))",
     "([$T] = watched($E, $E))",
-    "({ x: $T, y: $T = $E, ...$T } = $E)",
+    "({ x: $V, y: $T = $E, ...$T } = $E)",
     "later.push(@f() => $E)",
     "later.push(() => $V)",
     "later.push(() => $V++)",

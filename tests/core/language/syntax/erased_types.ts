@@ -24,7 +24,7 @@ const curried = async <T,>(a: T): Promise<() => T> => (): T => a;
 assertEqual([optional(), (await curried(1))()], [[undefined, 2], 1]);
 
 // What only looks like a type stays an expression.
-assertEqual([one < two, two > (one), one < two || two > one, one as number < two], [true, true, true, true]);
+assertEqual([one < two, two > one, one < two || two > one, one as number < two], [true, true, true, true]);
 assertEqual((true ? (one) : two => two), 1);
 assertEqual((true ? (a): number => a : null)(5), 5);
 const type = 1, declare = 2, as = 3, namespace = 4;

@@ -1,0 +1,1 @@
+sandglass_test(differential sandglass_core_test_support)
