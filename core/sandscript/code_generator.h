@@ -187,7 +187,8 @@ class CodeGenerator {
   Operand EmitUpdate(const Unary& update, Target target, bool wants_old_value);
 
   // generate_patterns.cc
-  void EmitBinding(const Node& pattern, Operand value, Store store);
+  // `source` is the expression that gave the value, if there is one for an error to quote.
+  void EmitBinding(const Node& pattern, Operand value, Store store, const Node* source = nullptr);
   template <typename Fetch>
   void EmitElement(const Node& element, Store store, const Fetch& fetch);
   void EmitParameter(const Node& parameter, Register argument);
@@ -203,7 +204,7 @@ class CodeGenerator {
   void EmitConstruct(const Call& call, Operand function, Operand new_target, Register result);
   void EmitSuperCall(const Call& call, Register result);
   void EmitBindThis(const Variable& receiver, Register value);
-  void Quote(const Node& callee);
+  void Quote(const Node& expression);
 
   // generate_literals.cc
   Operand EmitTemplate(const Template& literal, Register result);

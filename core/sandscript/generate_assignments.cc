@@ -61,7 +61,7 @@ Operand CodeGenerator::EmitAssignment(const Binary& assignment, Target target) {
   const Node& left = *assignment.left;
   if (left.Is(Kind::kArrayPattern) || left.Is(Kind::kObjectPattern)) {
     const Operand value = EmitStable(*assignment.right, left.writes, target);
-    EmitBinding(left, value, Store::kAssign);
+    EmitBinding(left, value, Store::kAssign, assignment.right);
     return value;
   }
   const Reference reference = EmitReference(left, assignment.right->writes);

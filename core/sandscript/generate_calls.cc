@@ -9,7 +9,7 @@
 namespace sandglass::sandscript {
 namespace {
 
-constexpr size_t kMaxQuotedCalleeBytes = 60;
+constexpr size_t kMaxQuotedBytes = 60;
 
 bool NeedsArray(const List<Node*>& arguments) {
   return arguments.size() > FunctionBuilder::kMaxOperands ||
@@ -98,17 +98,18 @@ void CodeGenerator::EmitBindThis(const Variable& receiver, Register value) {
   CallRuntime(runtime::BindBoxedThis, {place, value});
 }
 
-// An error names the callee, and is placed at its start. So of a long chain, only the last name.
-void CodeGenerator::Quote(const Node& callee) {
-  const std::string_view text = module_.source.substr(callee.start, callee.end - callee.start);
-  const bool is_short = text.size() <= kMaxQuotedCalleeBytes && text.find('\n') == text.npos &&
-                        text.find('\r') == text.npos;
-  const Node* quoted = &callee;
-  if (callee.Is(Kind::kMember) && (!is_short || callee.As<Member>().object->parenthesized)) {
-    quoted = callee.As<Member>().key;
+// An error quotes the expression, and is placed at its start. So of a long chain, only the last
+// name.
+void CodeGenerator::Quote(const Node& expression) {
+  const Node* quoted = &expression;
+  if (expression.Is(Kind::kMember)) {
+    const auto& member = expression.As<Member>();
+    const std::string_view text = module_.source.substr(member.start, member.end - member.start);
+    const bool is_long = text.size() > kMaxQuotedBytes || text.find('\n') != text.npos ||
+                         text.find('\r') != text.npos;
+    if (is_long || member.object->parenthesized) quoted = member.key;
   }
-  const bool fits = quoted->end - quoted->start <= kMaxQuotedCalleeBytes;
-  code_.SetPosition({quoted->start, fits ? quoted->end : 0});
+  code_.SetPosition({quoted->start, quoted->end});
 }
 
 }  // namespace sandglass::sandscript

@@ -25,8 +25,14 @@ bool OnlyInitializesNames(const ArrayLiteral& pattern) {
 
 }  // namespace
 
-void CodeGenerator::EmitBinding(const Node& pattern, Operand value, Store store) {
+void CodeGenerator::EmitBinding(const Node& pattern, Operand value, Store store,
+                                const Node* source) {
   const Temporaries temporaries(code_);
+  if (source != nullptr) {
+    Quote(*source);
+  } else {
+    SetPosition(pattern.start);
+  }
   if (pattern.Is(Kind::kObjectPattern)) {
     EmitObjectPattern(pattern.As<ObjectLiteral>(), value, store);
   } else if (pattern.Is(Kind::kArrayPattern)) {
@@ -70,7 +76,6 @@ void CodeGenerator::EmitObjectPattern(const ObjectLiteral& pattern, Operand sour
       !entries.empty() && entries[0].key && entries[0].key->Is(Kind::kString);
   const Label has_properties = code_.NewLabel();
   code_.JumpIf(Test::kNullish, source, false, has_properties);
-  SetPosition(pattern.start);
   CallRuntime(runtime::ThrowCannotDestructure,
               {source, has_first_name ? Emit(*entries[0].key) : Value()});
   code_.Bind(has_properties);
@@ -95,8 +100,8 @@ void CodeGenerator::EmitObjectPattern(const ObjectLiteral& pattern, Operand sour
 }
 
 void CodeGenerator::EmitArrayPattern(const ArrayLiteral& pattern, Operand source, Store store) {
-  SetPosition(pattern.start);
   const Iterator iterator = EmitOpenIterator(source, /*is_async=*/false);
+  SetPosition(pattern.start);
   if (store == Store::kInitialize && OnlyInitializesNames(pattern)) {
     for (const Node* element : pattern.elements) EmitArrayElement(element, iterator.record, store);
     return EmitClose(iterator);

@@ -104,7 +104,8 @@ void CodeGenerator::EmitDeclaration(const Declaration& declaration) {
       EmitBinding(pattern,
                   EmitValueFor(pattern, *declarator.initializer, TargetFor(pattern, store)), store);
     } else {
-      EmitBinding(pattern, EmitStable(*declarator.initializer, pattern.writes), store);
+      EmitBinding(pattern, EmitStable(*declarator.initializer, pattern.writes), store,
+                  declarator.initializer);
     }
   }
 }

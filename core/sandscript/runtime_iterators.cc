@@ -10,7 +10,7 @@ namespace sandglass::sandscript::runtime {
 Value GetIterator(Vm& vm, const Arguments& args) {
   const Value method =
       args[0].IsNullish() ? Value() : GetMethod(vm, args[0], vm.symbols().iterator);
-  if (method.IsUndefined()) ThrowNotIterable(vm, args[0]);
+  if (method.IsUndefined()) ThrowNotIterable(vm, args[0], Blame::kExpression);
   const Value iterator = Call(vm, method, args[0]);
   if (!iterator.IsObject())
     ThrowTypeError(vm, "Result of the Symbol.iterator method is not an object");

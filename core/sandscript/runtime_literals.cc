@@ -69,7 +69,7 @@ Value GetTemplateObject(Vm& vm, const Arguments& args) {
 }
 
 Value AppendSpread(Vm& vm, const Arguments& args) {
-  AppendAll(vm, AsArray(args[0]), args[1]);
+  AppendAll(vm, AsArray(args[0]), args[1], Blame::kExpression);
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include "core/sandscript/runtime.h"
 #include "core/vm/array.h"
 #include "core/vm/conversions.h"
+#include "core/vm/diagnostics.h"
 #include "core/vm/errors.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
@@ -39,8 +40,9 @@ Value CopyRest(Vm& vm, const Arguments& args) {
 
 Value ThrowCannotDestructure(Vm& vm, const Arguments& args) {
   const std::string what =
-      args[1].IsString() ? "property '" + args[1].AsString()->ToUtf8(vm) + "' of " : "";
-  ThrowTypeError(vm, "Cannot destructure " + what + Describe(vm, args[0]));
+      args[1].IsString() ? "property '" + KeyText(ToPropertyKey(vm, args[1])) + "' of " : "";
+  ThrowTypeError(vm, "Cannot destructure " + what + "'" + QuoteCurrentExpression(vm, args[0]) +
+                         "' as it is " + Describe(vm, args[0]) + ".");
 }
 
 Value ToEnumeratedObject(Vm& vm, const Arguments& args) {

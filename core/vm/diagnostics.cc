@@ -5,6 +5,7 @@
 #include "core/vm/bytecode.h"
 #include "core/vm/errors.h"
 #include "core/vm/frame.h"
+#include "core/vm/iteration.h"
 #include "core/vm/number_text.h"
 #include "core/vm/prototype_chain.h"
 
@@ -119,8 +120,10 @@ void ThrowNotCallable(Vm& vm, Value function, Value this_value) {
   ThrowTypeError(vm, WithHint(vm, text + " is not a function", this_value, name));
 }
 
-void ThrowNotIterable(Vm& vm, Value value) {
-  ThrowTypeError(vm, WithHint(vm, Describe(vm, value) + " is not iterable", value, ""));
+void ThrowNotIterable(Vm& vm, Value value, Blame blame) {
+  const std::string culprit =
+      blame == Blame::kValue ? Describe(vm, value) : QuoteCurrentExpression(vm, value);
+  ThrowTypeError(vm, WithHint(vm, culprit + " is not iterable", value, ""));
 }
 
 void ThrowNotDefined(Vm& vm, PropertyKey name) {

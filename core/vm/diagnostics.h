@@ -9,6 +9,8 @@
 
 namespace sandglass {
 
+enum class Blame : bool;
+
 // Unquoted, and cut short if it is long.
 std::string KeyText(PropertyKey key);
 // Runs no script. "anonymous" if it has none.
@@ -20,7 +22,7 @@ Value NewCannotReadError(Vm& vm, Value base, PropertyKey key);
 [[noreturn]] void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key);
 // For a call in the running script.
 [[noreturn]] void ThrowNotCallable(Vm& vm, Value function, Value this_value);
-[[noreturn]] void ThrowNotIterable(Vm& vm, Value value);
+[[noreturn]] void ThrowNotIterable(Vm& vm, Value value, Blame blame);
 [[noreturn]] void ThrowNotDefined(Vm& vm, PropertyKey name);
 [[noreturn]] void ThrowUninitialized(Vm& vm, Value name);
 [[noreturn]] void ThrowStackOverflow(Vm& vm);

@@ -614,7 +614,7 @@ void Interpreter::Dispatch(Vm& vm, Frame* frame) {
 
   INSTRUCTION(OpenIterator) {
     SAVE_PC();
-    RECORD(0) = IteratorRecord::Open(vm, REGISTER(1));
+    RECORD(0) = IteratorRecord::Open(vm, REGISTER(1), Blame::kExpression);
     NEXT();
   }
   INSTRUCTION(StepIterator) {

@@ -25,13 +25,13 @@ Value CallNext(Vm& vm, Value iterator, Value next) {
 
 }  // namespace
 
-IteratorRecord IteratorRecord::Open(Vm& vm, Value iterable) {
+IteratorRecord IteratorRecord::Open(Vm& vm, Value iterable, Blame blame) {
   if (const Array* array = AsArray(iterable); array != nullptr && array->IsPlain(vm)) {
     return {iterable, Value::Int(0)};
   }
   const Value method =
       iterable.IsNullish() ? Value() : GetProperty(vm, iterable, vm.symbols().iterator);
-  if (!IsCallable(method)) ThrowNotIterable(vm, iterable);
+  if (!IsCallable(method)) ThrowNotIterable(vm, iterable, blame);
   const Value iterator = Call(vm, method, iterable);
   if (!iterator.IsObject()) {
     ThrowTypeError(vm, "Result of the Symbol.iterator method is not an object");
@@ -76,7 +76,7 @@ void IteratorRecord::CloseQuietly(Vm& vm) {
   });
 }
 
-void AppendAll(Vm& vm, Array* target, Value iterable) {
+void AppendAll(Vm& vm, Array* target, Value iterable, Blame blame) {
   if (const Array* source = AsArray(iterable); source != nullptr && source->IsPlain(vm)) {
     vm.ChargeElements(source->size());
     target->Reserve(vm, size_t{target->size()} + source->size());
@@ -85,7 +85,7 @@ void AppendAll(Vm& vm, Array* target, Value iterable) {
     }
     return;
   }
-  IteratorRecord record = IteratorRecord::Open(vm, iterable);
+  IteratorRecord record = IteratorRecord::Open(vm, iterable, blame);
   for (Value value = record.Step(vm); !value.IsEmpty(); value = record.Step(vm)) {
     target->Push(vm, value);
   }

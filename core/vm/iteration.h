@@ -8,11 +8,14 @@
 
 namespace sandglass {
 
+// What an error names: the value, or the source text that the current instruction quotes.
+enum class Blame : bool { kValue, kExpression };
+
 // An iteration in progress; in bytecode, two adjacent registers. A plain array needs no iterator
 // object: `iterator` is then the array, and `next` the index.
 struct IteratorRecord {
   // Calls iterable[Symbol.iterator]().
-  static IteratorRecord Open(Vm& vm, Value iterable);
+  static IteratorRecord Open(Vm& vm, Value iterable, Blame blame = Blame::kValue);
   // For an object that is already an iterator.
   static IteratorRecord FromIterator(Vm& vm, Object* iterator);
 
@@ -46,7 +49,7 @@ void ForEachValue(Vm& vm, Value iterable, Visitor&& visit) {
 }
 
 // `target.push(...iterable)`, for a dense array that no script has seen.
-void AppendAll(Vm& vm, Array* target, Value iterable);
+void AppendAll(Vm& vm, Array* target, Value iterable, Blame blame = Blame::kValue);
 
 // {value, done}
 Object* NewIteratorResult(Vm& vm, Value value, bool done);

@@ -142,7 +142,7 @@ constexpr std::string_view kStatements[] = {
     "for (const $V in { p: 1, q: 2 }) { @l$S }",
     "switch ($E) { case $E: $S case 1: $S break; default: $S case $E: $S }",
     "switch ($E) { case 0: let $V = 1; $S case 1: $S }",
-    "try { $S $S } catch ($V) { $S }",
+    "try { $S $S } catch ($N) { $N = !see($N); $S }",
     "try { $S $S } finally { $S }",
     "try { $S throw $E; } catch (e) { see(e); $S } finally { $S }",
     "?lif ($E) break;",
