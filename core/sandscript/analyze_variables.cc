@@ -9,9 +9,6 @@
 namespace sandglass::sandscript {
 namespace {
 
-// A variable is captured by every function between its declaration and its use, so without a
-// bound the total would be the product of the source's length and its depth.
-constexpr uint32_t kMaxCaptures = 1'000'000;
 constexpr size_t kTypicalGlobalUses = 16;
 
 [[noreturn]] void RefuseRedeclaration(const Identifier& name) {
@@ -34,6 +31,7 @@ ScopeAnalyzer::ScopeAnalyzer(Arena& arena, NameTable& names, bool session_chunk)
       callee_(names.NewHiddenName()) {}
 
 std::vector<GlobalUse> ScopeAnalyzer::Analyze(Function& program) {
+  spare_captures_ = ExpansionBudget(program.end);
   global_uses_.reserve(kTypicalGlobalUses);
   VisitFunction(program, {}, {});
   std::sort(global_uses_.begin(), global_uses_.end(),
@@ -191,8 +189,9 @@ Identifier* ScopeAnalyzer::UseOf(Name* name, uint32_t offset) {
 Variable* ScopeAnalyzer::CaptureIn(FunctionScope& function, Variable& variable) {
   if (variable.function == &function) return &variable;
   Variable* outer = CaptureIn(*function.outer, variable);
-  if (++capture_count_ > kMaxCaptures) {
-    Refuse(ErrorCode::kLimit, function.node->start, {"Closures capture too many variables."});
+  if (spare_captures_-- == 0) {
+    Refuse(ErrorCode::kLimit, function.node->start,
+           {"Deeply nested closures capture too many variables. Put them in an object."});
   }
   Variable& origin = *outer->origin;
   auto* capture = arena_.New<Variable>();

@@ -22,6 +22,7 @@ struct ModuleContext {
   Arena& arena;
   std::string_view source;
   bool stepping;
+  size_t spare_exits;
   std::pmr::vector<Operand> operands;  // A stack of the lists that are being gathered.
   uint32_t position = 0;               // Of the latest statement, for an error of the builder's.
 };
@@ -31,7 +32,7 @@ class CodeGenerator {
   // `name` is a string constant, or undefined.
   CodeGenerator(ModuleContext& module, const Function& function, Value name);
 
-  // Throws Abort if the function passes a limit of the bytecode.
+  // Throws Abort or CompileError if the function passes a limit.
   const FunctionCode* Generate();
 
   // Whether a statement costs fuel, and the debugger can stop before it.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -29,6 +30,12 @@ using MessageParts = std::initializer_list<std::string_view>;
 inline constexpr int kMaxNesting = 500;
 // The same, also counting each link of a chain such as `a + b + c` or `a.b().c()`.
 inline constexpr int kMaxTreeDepth = 1000;
+
+// A capture repeats in every function that it passes through, and a jump in every `finally`. This
+// many of each keeps their total from being the product of the source's length and its depth.
+constexpr size_t ExpansionBudget(size_t source_bytes) {
+  return 10'000 + source_bytes / 2;
+}
 
 // Counts one level of recursion while it lives, and fails with `limit` past `max_depth`.
 class NestingLevel {

@@ -60,6 +60,7 @@ std::unique_ptr<Module> Generate(const Function& program, std::string_view sourc
                         .arena = arena,
                         .source = source,
                         .stepping = options.session_chunk,
+                        .spare_exits = ExpansionBudget(source.size()),
                         .operands = std::pmr::vector<Operand>(arena.resource())};
   context.operands.reserve(kTypicalOperandCount);
   try {

@@ -1,9 +1,8 @@
 // Jumps, returns and exceptions. A jump out of a `finally` or a `for...of` goes to a stub after the
 // guarded code, which cleans up and then carries on with the jump.
 
-#include <algorithm>
-
 #include "core/sandscript/code_generator.h"
+#include "core/sandscript/compile_error.h"
 #include "core/sandscript/scoped_change.h"
 
 namespace sandglass::sandscript {
@@ -52,6 +51,10 @@ void CodeGenerator::EmitJump(const Control* destination, Operand returned) {
   if (destination == nullptr) code_.Move(cleanup->value, returned);
   for (const Control::Exit& exit : cleanup->exits) {
     if (exit.destination == destination) return code_.Jump(exit.stub);
+  }
+  if (module_.spare_exits-- == 0) {
+    Refuse(ErrorCode::kLimit, module_.position,
+           {"Too many labelled jumps pass through nested loops and 'finally' blocks."});
   }
   cleanup->exits.Add(module_.arena, {destination, code_.NewLabel()});
   code_.Jump(cleanup->exits.back().stub);

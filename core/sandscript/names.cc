@@ -1,6 +1,7 @@
 #include "core/sandscript/names.h"
 
 #include <absl/hash/hash.h>
+#include <absl/strings/string_view.h>
 
 #include <algorithm>
 #include <array>
@@ -60,8 +61,10 @@ NameTable::NameTable(Arena& arena) : arena_(arena) {
 }
 
 Name* NameTable::Intern(std::string_view text) {
-  // Abseil seeds its hash for each process, so a source cannot be written to collide.
-  const auto hash = static_cast<uint32_t>(absl::HashOf(text));
+  // Abseil seeds its hash for each process, so a source cannot be written to collide. It would
+  // hand a std::string_view on to the unseeded std::hash.
+  const auto hash =
+      static_cast<uint32_t>(absl::HashOf(absl::string_view(text.data(), text.size())));
   Name*& slot = SlotFor(text, hash);
   if (slot != nullptr) return slot;
 

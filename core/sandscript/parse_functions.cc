@@ -108,12 +108,12 @@ void Parser::ParseFunctionBody(Function& function) {
   const ScopedChange context(expression_, {});
   function.body = ParseStatementsUntilBrace();
   Finish(&function);
+  if (function.HasSimpleParameters()) return;
   for (const Node* statement : function.body) {
     if (!statement->Is(Kind::kExpression)) return;
     const Node& directive = *statement->As<Unary>().operand;
     if (!directive.Is(Kind::kString) || directive.parenthesized) return;
-    if (lexer_.Slice(directive.start + 1, directive.end - 1) == "use strict" &&
-        !function.HasSimpleParameters()) {
+    if (lexer_.Slice(directive.start + 1, directive.end - 1) == "use strict") {
       SyntaxError(directive.start,
                   "A function with default, rest or destructured parameters cannot "
                   "say 'use strict'. Remove it: all code is strict.");

@@ -108,7 +108,7 @@ class ScopeAnalyzer {
   List<uint32_t> reordering_ends_;
   int depth_ = 0;
   uint32_t variable_count_ = 0;
-  uint32_t capture_count_ = 0;
+  size_t spare_captures_ = 0;
   std::string path_;
   std::vector<GlobalUse> global_uses_;
 };

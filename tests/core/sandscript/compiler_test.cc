@@ -342,6 +342,22 @@ TEST(Compiler, RefusesWhatItCannotEncodeOrWouldReadForEver) {
               StartsWith("limit"));
 }
 
+TEST(Compiler, RefusesCodeThatWouldOutgrowItsSource) {
+  std::string names;
+  std::string labels;
+  std::string jumps;
+  for (int i = 0; i < 200; ++i) {
+    const std::string name = "n" + std::to_string(i);
+    names += name + ",";
+    labels += name + ":";
+    jumps += "break " + name + ";";
+  }
+  EXPECT_THAT(Outcome("(" + names + ")=>" + Repeat("()=>", 200) + "[" + names + "]"),
+              HasSubstr("capture too many"));
+  EXPECT_THAT(Outcome(labels + Repeat("try{", 200) + jumps + Repeat("}finally{}", 200)),
+              HasSubstr("Too many labelled jumps"));
+}
+
 TEST(Compiler, KeepsLocalsInRegisters) {
   const std::vector<std::string> expected = {"Multiply", "AddInt", "Return"};
   EXPECT_EQ(Opcodes("const k = 2 * 3; return (a, b) => { const c = a * b; return c + k }"),
