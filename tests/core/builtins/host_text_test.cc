@@ -36,6 +36,8 @@ TEST(ConsoleTest, PrintsValuesOnOneLine) {
        "{ a: { b: { c: [Object], e: [Array], f: {} } } }"},
       {"new Map([['k', new Set([1])]]), new Uint8Array(2)",
        "Map(1) { 'k' => Set(1) { 1 } } Uint8Array(2) [ 0, 0 ]"},
+      {"new URL('http://a.example?k=v'), new URLSearchParams('k=v')",
+       "URL { href: 'http://a.example/?k=v' } URLSearchParams { 'k' => 'v' }"},
       {"new Date(0), /a/g, Object('s'), Promise.resolve(4)",
        "1970-01-01T00:00:00.000Z /a/g [String: 's'] Promise { 4 }"},
       {"class A {}, function f() {}, async () => {}, new (class P { #h; x = 1 })()",

@@ -1,5 +1,5 @@
 // no-gc-stress
-// Were any of these quadratic, it would need some 10^11 steps, and run out of fuel.
+// Were any of these quadratic, it would need billions of steps.
 const run = "a".repeat(400_000);
 const half = run.slice(200_000);
 assertEqual([run.indexOf(`${half}b`), run.lastIndexOf(`b${half}`), run.split(`${half}b`).length], [-1, -1, 1]);
