@@ -9,7 +9,8 @@ namespace sandglass {
 
 size_t CallQueue::BytesOf(const OpenCall& call) {
   constexpr size_t kNodeBytes = 48;
-  return kNodeBytes + sizeof(Entry) + call.args_json.size() + call.reply.text.size() +
+  return kNodeBytes + sizeof(Entry) + call.args_json.size() +
+         (call.reply_is_recorded ? 0 : call.reply.text.size()) +
          call.trace.capacity() * sizeof(TraceEntry);
 }
 
@@ -48,7 +49,7 @@ void CallQueue::DropArguments(OpenCall& call) {
 void CallQueue::MarkAnswered(OpenCall& call, Reply reply) {
   if (call.stage == OpenCall::Stage::kSent && !call.blocking()) --in_flight_;
   call.stage = OpenCall::Stage::kAnswered;
-  bytes_ += reply.text.size();
+  if (!call.reply_is_recorded) bytes_ += reply.text.size();
   call.reply = std::move(reply);
 }
 

@@ -22,7 +22,8 @@ struct OpenCall {
 
   uint32_t function = 0;  // An index into the run's host functions.
   Stage stage = Stage::kQueued;
-  bool repeated = false;  // See HostCall::repeated.
+  bool repeated = false;           // See HostCall::repeated.
+  bool reply_is_recorded = false;  // It belongs to the snapshot, and is not the program's memory.
   Promise* promise = nullptr;
   std::optional<int64_t> hold_until_ms;
   std::string args_json;

@@ -6,11 +6,10 @@
 #include <new>
 #include <utility>
 
-#include "core/base/json_text.h"
-#include "core/base/source_text.h"
 #include "core/builtins/json_parser.h"
 #include "core/session/failure_report.h"
 #include "core/vm/promise.h"
+#include "core/vm/value_list.h"
 
 namespace sandglass {
 namespace {
@@ -29,15 +28,16 @@ Engine::Engine(RunOptions options, Kind kind)
       time_(journal_),
       bindings_(options_.host_functions),
       // Safescript's flows are known exactly, and were checked before it started.
-      flows_(kind == Kind::kSafescript ? FlowGuard() : FlowGuard(options_.policies)),
-      secrets_(options_.policies, options_.args_json),
+      flows_(kind == Kind::kSafescript ? Policies() : options_.policies),
       machine_(*this, options_) {
   BeginJournal();
 }
 
 void Engine::BeginJournal() {
-  if (options_.replay &&
-      !calls_.AddRecordedReplies(std::move(options_.replay->replies), journal_.CountCalls())) {
+  std::vector<Reply> replies;
+  if (options_.replay) replies = std::move(options_.replay->replies);
+  for (const Reply& reply : replies) AdmitReply(reply, /*bytes_held=*/0);
+  if (!calls_.AddRecordedReplies(std::move(replies), journal_.CountCalls())) {
     interruption_ = {ErrorCode::kSnapshot,
                      "The snapshot holds a reply to a call that is not in its journal."};
   } else if (!journal_.replaying()) {
@@ -159,12 +159,13 @@ Value Engine::ParseArguments() {
     throw Abort{ErrorCode::kArgument,
                 "The arguments are not JSON: " + DescribeThrown(vm(), parsed.value).message};
   }
-  if (!flows_.empty() && parsed.value.IsObject()) {
-    const Result<JsonMembers> members = JsonMembers::Of(WithoutByteOrderMark(json));
-    if (!members.ok()) return parsed.value;
-    for (const auto& [name, value] : *members) {
-      vm().Charge(flows_.rule_count());
-      flows_.NoteSource("param:", name);
+  secrets_.Collect(vm(), options_.policies, parsed.value);
+  if (flows_.has_flow_rules() && parsed.value.IsObject()) {
+    ValueList keys(vm());
+    parsed.value.AsObject()->OwnKeys(vm(), keys, KeyFilter::kEnumerableStrings);
+    for (const Value key : keys) {
+      flows_.NoteSource(vm(),
+                        "param:", PropertyKey::FromRaw(key).ToValue(vm()).AsString()->ToUtf8(vm()));
     }
   }
   return parsed.value;
@@ -221,7 +222,8 @@ void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
     if (!IsLiteral(name) && !IsBuiltInErrorName(vm(), name)) name = "Error";
   }
   if (kind_ != Kind::kSafescript) {
-    if (name == "TypeError") message += MissingAwaitHint();
+    if (name == "TypeError" && message.find("`await`") == std::string::npos)
+      message += MissingAwaitHint();
     message = name.empty() ? "Uncaught " + message : name + (message.empty() ? "" : ": ") + message;
   }
   Fail(ErrorCode::kRuntime, std::string(preamble) + message, trace);

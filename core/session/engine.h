@@ -68,7 +68,7 @@ class Engine : public Host {
 
   // Leaves the fiber until the next RunSlice.
   void Suspend();
-  Value ParseArguments();
+  Value ParseArguments();  // And notes the secrets and sources among them.
   void InstallHostFunction(uint32_t index);
   // False if there is none.
   bool RunJob();
@@ -104,7 +104,7 @@ class Engine : public Host {
   Timekeeper time_;
   HostBindings bindings_;
   FlowGuard flows_;
-  const Secrets secrets_;
+  Secrets secrets_;
   Promise* body_ = nullptr;     // Of the program or chunk, until it settles.
   uint64_t blocking_call_ = 0;  // The call that Main is suspended for, if any.
   size_t other_bytes_ = 0;      // What else the subclass wants counted as memory.
@@ -115,6 +115,7 @@ class Engine : public Host {
   class ArgumentWriter;
 
   void BeginJournal();
+  bool AdmitReply(const Reply& reply, size_t bytes_held);
   static void Task(void* engine);
   void RunTask();
   void Fail(ErrorCode code, std::string message, std::span<const TraceEntry> trace);
@@ -122,7 +123,8 @@ class Engine : public Host {
 
   static Value CallHostFunction(Vm& vm, const Arguments& args);
   Value MakeCall(uint32_t function, std::span<const Value> arguments);
-  void CheckCallIsAllowed(const std::string& name) const;
+  void CheckCallIsAllowed(uint32_t function);
+  void SendCalls();
   Value AwaitBlockingReply(uint64_t id);
   Value ReceiveReply(const OpenCall& call);
   void DeliverReply(uint64_t id);

@@ -83,36 +83,32 @@ Promise* Engine::StartCall(std::string_view name, std::span<const Value> argumen
 
 Value Engine::MakeCall(uint32_t function, std::span<const Value> arguments) {
   OpenCall call = {.function = function, .args_json = ArgumentWriter(*this).Write(arguments)};
+  CheckCallIsAllowed(function);
   BeforeEffect();
-  CheckCallIsAllowed(options_.host_functions[function].name);
   Promise* promise =
       options_.host_functions[function].returns_promise ? Promise::New(vm()) : nullptr;
   call.promise = promise;
   call.hold_until_ms = time_.HoldForCall();
   if (promise) call.trace = CaptureTrace(vm());
   const uint64_t id = calls_.Make(std::move(call));
-  calls_.Send(*embedder_);
+  SendCalls();
   CountOutsideMemory();
   return promise ? promise : AwaitBlockingReply(id);
 }
 
-void Engine::CheckCallIsAllowed(const std::string& name) const {
+void Engine::CheckCallIsAllowed(uint32_t function) {
   const uint64_t max_calls = options_.quotas.calls_in_flight > 0 ? options_.quotas.calls : 0;
   if (calls_.queue().last_id() >= max_calls) {
     throw Abort{ErrorCode::kLimit,
                 "The program may make at most " + std::to_string(max_calls) + " host calls."};
   }
-  if (kind_ == Kind::kSafescript) return;
-  if (std::optional<Failure> refusal = CheckToolIsAllowed(options_.policies, name)) {
-    throw Abort{refusal->code, std::move(refusal->message)};
-  }
-  flows_.CheckSink("tool:", name);
+  flows_.CheckCall(vm(), options_.host_functions[function].name);
 }
 
 Value Engine::AwaitBlockingReply(uint64_t id) {
   blocking_call_ = id;
   for (BeforeEffect(); !journal_.replaying(); BeforeEffect()) {
-    calls_.Send(*embedder_);
+    SendCalls();
     if (calls_.queue().Find(id)->stage == OpenCall::Stage::kAnswered) break;
     Suspend();
   }
@@ -125,22 +121,38 @@ Value Engine::AwaitBlockingReply(uint64_t id) {
 
 bool Engine::Answer(Reply reply) {
   if (!calls_.AwaitsReply(reply.call_id)) return false;
-  // Replies can be counted properly only on the fiber, and must not pile up until then.
-  const bool too_long = reply.text.size() > options_.quotas.reply_bytes;
-  if (too_long || calls_.bytes() + reply.text.size() > options_.quotas.memory_bytes) {
-    const uint64_t limit = too_long ? options_.quotas.reply_bytes : options_.quotas.memory_bytes;
-    interruption_ = {too_long ? ErrorCode::kLimit : ErrorCode::kMemory,
-                     "The reply to call " + std::to_string(reply.call_id) + " does not fit in " +
-                         (too_long ? "the limit" : "the memory quota") + " of " +
-                         std::to_string(limit) + " bytes. Ask for less at a time."};
-    reply.text = std::string();
-  }
+  if (!AdmitReply(reply, calls_.bytes())) reply.text = std::string();
   calls_.Answer(std::move(reply));
   return true;
 }
 
+// Replies can be counted properly only on the fiber, and must not pile up until then. One that does
+// not fit ends the run.
+bool Engine::AdmitReply(const Reply& reply, size_t bytes_held) {
+  const auto refuse = [&](ErrorCode code, std::string_view quota, uint64_t bytes) {
+    interruption_ = {code, "The reply to call " + std::to_string(reply.call_id) +
+                               " does not fit in " + std::string(quota) + " of " +
+                               std::to_string(bytes) + " bytes. Ask for less at a time."};
+    return false;
+  };
+  const Quotas& quotas = options_.quotas;
+  if (reply.text.size() > quotas.reply_bytes) {
+    return refuse(ErrorCode::kLimit, "the limit", quotas.reply_bytes);
+  }
+  if (bytes_held + reply.text.size() > quotas.memory_bytes) {
+    return refuse(ErrorCode::kMemory, "the memory quota", quotas.memory_bytes);
+  }
+  return true;
+}
+
+// The embedder may answer at once, and with a reply that ends the run.
+void Engine::SendCalls() {
+  calls_.Send(*embedder_);
+  if (interruption_) throw *interruption_;
+}
+
 Value Engine::ReceiveReply(const OpenCall& call) {
-  flows_.NoteSource("tool:", options_.host_functions[call.function].name);
+  flows_.NoteSource(vm(), "tool:", options_.host_functions[call.function].name);
   time_.NoteDelay(*embedder_);
   vm().Charge(kEventFuel);
   if (call.reply.is_error) return NewCallError(vm(), call);
@@ -183,8 +195,7 @@ bool Engine::DispatchEvent(bool settled) {
     }
     return true;
   }
-  calls_.Send(*embedder_);
-  if (interruption_) throw *interruption_;
+  SendCalls();
   if (const uint64_t id = time_.HasOverdueTimer() ? 0 : calls_.queue().NextArrival()) {
     DeliverReply(id);
     return true;
@@ -213,20 +224,20 @@ void Engine::Log(LogLevel level, std::string_view text) {
     if (journal_.next().kind != JournalKind::kLog) journal_.FailAsDiverged("the program logged");
     return journal_.Advance();
   }
-  calls_.Send(*embedder_);  // Those that a replay held back come first.
+  SendCalls();  // Those that a replay held back come first.
   journal_.Write({JournalKind::kLog});
   if (secrets_.empty()) return embedder_->OnLog(level, text);
   embedder_->OnLog(level, secrets_.Redact(text));
 }
 
 double Engine::Now() {
+  flows_.NoteSource(vm(), "env:", "timestamp");
   BeforeClockReading();
-  flows_.NoteSource("env:", "timestamp");
   return static_cast<double>(time_.Read(*embedder_));
 }
 
 uint64_t Engine::RandomSeed() {
-  flows_.NoteSource("env:", "randomBytes");
+  flows_.NoteSource(vm(), "env:", "randomBytes");
   return options_.random_seed;
 }
 

@@ -134,7 +134,7 @@ void Execution::Impl::TakeResult(Value result) {
     result = safescript::Finish(vm(), program_->linked(), function_, result);
   }
   if (WriteHostJson(vm(), result, "result", options_.quotas.result_bytes, result_json_)) {
-    flows_.CheckSink("return", "");
+    flows_.CheckResult(vm());
   }
   other_bytes_ = result_json_.size();
 }

@@ -1,11 +1,13 @@
 #include "core/session/flow_guard.h"
 
+#include <utility>
+
 #include "core/vm/errors.h"
+#include "core/vm/vm.h"
 
 namespace sandglass {
 
-std::optional<Failure> CheckToolIsAllowed(std::span<const std::shared_ptr<const Policy>> policies,
-                                          std::string_view name) {
+std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view name) {
   for (const auto& policy : policies) {
     if (policy->AllowsTool(name)) continue;
     return Failure{ErrorCode::kPolicy,
@@ -14,13 +16,15 @@ std::optional<Failure> CheckToolIsAllowed(std::span<const std::shared_ptr<const 
   return std::nullopt;
 }
 
-FlowGuard::FlowGuard(std::span<const std::shared_ptr<const Policy>> policies) {
+FlowGuard::FlowGuard(Policies policies) : policies_(policies) {
   for (const auto& policy : policies) {
+    if (policy->allowed_tools) tool_patterns_ += policy->allowed_tools->size();
     for (const ForbiddenFlow& flow : policy->forbidden_flows) rules_.push_back({&flow, ""});
   }
 }
 
-void FlowGuard::NoteSource(std::string_view kind, std::string_view name) {
+// Paying comes last in each of these, since a session's names may move while it is suspended.
+void FlowGuard::NoteSource(Vm& vm, std::string_view kind, std::string_view name) {
   if (rules_.empty()) return;
   const std::string source = std::string(kind).append(name);
   for (Rule& rule : rules_) {
@@ -28,11 +32,18 @@ void FlowGuard::NoteSource(std::string_view kind, std::string_view name) {
       rule.seen_source = source;
     }
   }
+  vm.Charge(rules_.size());
 }
 
-void FlowGuard::CheckSink(std::string_view kind, std::string_view name) const {
-  if (rules_.empty()) return;
-  const std::string sink = std::string(kind).append(name);
+void FlowGuard::CheckCall(Vm& vm, std::string_view name) const {
+  if (std::optional<Failure> refusal = CheckToolIsAllowed(policies_, name)) {
+    throw Abort{refusal->code, std::move(refusal->message)};
+  }
+  if (!rules_.empty()) CheckSink(vm, std::string("tool:").append(name));
+  vm.Charge(tool_patterns_);
+}
+
+void FlowGuard::CheckSink(Vm& vm, const std::string& sink) const {
   for (const Rule& rule : rules_) {
     if (rule.seen_source.empty() || !MatchesLabelPattern(rule.flow->sink, sink)) continue;
     throw Abort{ErrorCode::kPolicy, "The flow " + rule.seen_source + " -> " + sink +
@@ -40,6 +51,7 @@ void FlowGuard::CheckSink(std::string_view kind, std::string_view name) const {
                                         rule.flow->sink + ". Once a program has seen " +
                                         rule.seen_source + ", it may not use " + sink + " at all."};
   }
+  vm.Charge(rules_.size());
 }
 
 }  // namespace sandglass

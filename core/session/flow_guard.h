@@ -14,25 +14,26 @@
 
 namespace sandglass {
 
-// A `policy` failure, unless every policy allows the host function.
-std::optional<Failure> CheckToolIsAllowed(std::span<const std::shared_ptr<const Policy>> policies,
-                                          std::string_view name);
+class Vm;
 
-// Enforces forbidden flows as a SandScript program runs. It does not follow values: once the
-// program has seen a source, anything that it does may depend on it.
+using Policies = std::span<const std::shared_ptr<const Policy>>;
+
+// A `policy` failure, unless every policy allows the host function.
+std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view name);
+
+// Enforces allowed tools and forbidden flows. It does not follow values: once the program has seen
+// a source, anything that it does may depend on it. Each check pays fuel for the rules it reads.
 class FlowGuard {
  public:
-  FlowGuard() = default;
   // The policies must outlive the guard.
-  explicit FlowGuard(std::span<const std::shared_ptr<const Policy>> policies);
+  explicit FlowGuard(Policies policies);
 
-  bool empty() const { return rules_.empty(); }
-  size_t rule_count() const { return rules_.size(); }
-
-  // Each takes a label in two parts, such as "tool:" and "Crm.find".
-  void NoteSource(std::string_view kind, std::string_view name);
-  // Ends the run as `policy` if a source that was seen may not reach the sink.
-  void CheckSink(std::string_view kind, std::string_view name) const;
+  bool has_flow_rules() const { return !rules_.empty(); }
+  // Takes a label in two parts, such as "tool:" and "Crm.find".
+  void NoteSource(Vm& vm, std::string_view kind, std::string_view name);
+  // Each may end the run as `policy`.
+  void CheckCall(Vm& vm, std::string_view name) const;
+  void CheckResult(Vm& vm) const { CheckSink(vm, "return"); }
 
  private:
   struct Rule {
@@ -40,7 +41,11 @@ class FlowGuard {
     std::string seen_source;  // The first that matched; empty until one has.
   };
 
+  void CheckSink(Vm& vm, const std::string& sink) const;
+
+  Policies policies_;
   std::vector<Rule> rules_;
+  size_t tool_patterns_ = 0;
 };
 
 }  // namespace sandglass

@@ -40,7 +40,10 @@ uint64_t HostCalls::Make(OpenCall call) {
   if (call.repeated) history_.MarkSent(id);
   queue_.Add(std::move(call));
   if (auto early = early_replies_.extract(id)) {
-    MarkAnswered(*queue_.Find(id), std::move(early.mapped()));
+    OpenCall& answered = *queue_.Find(id);
+    answered.reply_is_recorded = true;
+    queue_.DropArguments(answered);
+    MarkAnswered(answered, std::move(early.mapped()));
   }
   return id;
 }

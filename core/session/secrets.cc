@@ -2,55 +2,70 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 #include "core/base/json_text.h"
-#include "core/base/source_text.h"
+#include "core/builtins/inspect.h"
+#include "core/vm/conversions.h"
+#include "core/vm/errors.h"
+#include "core/vm/value_list.h"
+#include "core/vm/vm.h"
 
 namespace sandglass {
 namespace {
 
-// One past the closing quote of the string that starts `json`.
-size_t StringLength(std::string_view json) {
-  size_t end = 1;
-  while (json[end] != '"') end += json[end] == '\\' ? 2 : 1;
-  return end + 1;
+constexpr size_t kMaxSpellings = 1000;
+constexpr size_t kMaxBytes = size_t{1} << 20;
+
+std::string_view WithoutQuotes(std::string_view quoted) {
+  return quoted.substr(1, quoted.size() - 2);
 }
 
 }  // namespace
 
-Secrets::Secrets(std::span<const std::shared_ptr<const Policy>> policies,
-                 std::string_view args_json) {
-  std::set<std::string_view> parameters;
+void Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies,
+                      Value arguments) {
+  if (!arguments.IsObject()) return;
+  ValueList pending(vm);
   for (const auto& policy : policies) {
-    for (const Secret& secret : policy->secrets) parameters.insert(secret.parameter);
+    for (const Secret& secret : policy->secrets) {
+      const auto field = arguments.AsObject()->GetOwnProperty(vm, vm.Key(secret.parameter));
+      if (field) pending.Push(field->value);
+    }
   }
-  if (parameters.empty()) return;
-  const Result<JsonMembers> arguments = JsonMembers::Of(WithoutByteOrderMark(args_json));
-  if (!arguments.ok()) return;  // Then nothing has that name.
-  for (const auto& [name, json] : *arguments) {
-    if (parameters.contains(name)) AddScalarsOf(json);
+  while (!pending.empty()) {
+    const Value value = pending.Pop();
+    if (!value.IsObject()) {
+      AddScalar(vm, value);
+      continue;
+    }
+    ValueList keys(vm);
+    value.AsObject()->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
+    for (const Value key : keys) pending.Push(value.AsObject()->Get(vm, PropertyKey::FromRaw(key)));
   }
-  std::erase(spellings_, "");
-  std::sort(spellings_.begin(), spellings_.end());
-  spellings_.erase(std::unique(spellings_.begin(), spellings_.end()), spellings_.end());
 }
 
-// Takes the strings and numbers of well-formed JSON, at any depth, but not its keys.
-void Secrets::AddScalarsOf(std::string_view json) {
-  for (size_t start; (start = json.find_first_of("\"-0123456789")) != std::string_view::npos;) {
-    json.remove_prefix(start);
-    const bool is_string = json.front() == '"';
-    const std::string_view token =
-        json.substr(0, is_string ? StringLength(json) : json.find_first_of(",]} \t\r\n"));
-    json.remove_prefix(token.size());
-    const size_t next = json.find_first_not_of(" \t\r\n");
-    if (next != std::string_view::npos && json[next] == ':') continue;
-    const std::string text = UnquoteJson(token).value_or(std::string(token));
-    const std::string quoted = QuoteJson(text);
-    spellings_.push_back(quoted.substr(1, quoted.size() - 2));
-    spellings_.push_back(text);
+void Secrets::AddScalar(Vm& vm, Value value) {
+  if (value.IsNull() || value.IsBool()) return;
+  vm.ChargeElements(spellings_.size());
+  const std::string text = ToString(vm, value)->ToUtf8(vm);
+  AddSpelling(text);
+  if (!value.IsString()) return;
+  AddSpelling(WithoutQuotes(QuoteJson(text)));
+  AddSpelling(WithoutQuotes(Inspect(vm, value)));
+}
+
+void Secrets::AddSpelling(std::string_view text) {
+  if (text.empty() || std::find(spellings_.begin(), spellings_.end(), text) != spellings_.end()) {
+    return;
   }
+  bytes_ += text.size();
+  if (spellings_.size() == kMaxSpellings || bytes_ > kMaxBytes) {
+    throw Abort{ErrorCode::kLimit,
+                "The secret arguments are too large to be kept out of logs: they may hold " +
+                    std::to_string(kMaxSpellings) + " strings and numbers, in " +
+                    std::to_string(kMaxBytes) + " bytes."};
+  }
+  spellings_.emplace_back(text);
 }
 
 std::string Secrets::Redact(std::string_view text) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
@@ -7,16 +8,19 @@
 #include <vector>
 
 #include "core/base/policy.h"
+#include "core/vm/value.h"
 
 namespace sandglass {
 
+class Vm;
+
 inline constexpr std::string_view kRedacted = "[redacted]";
 
-// The values of a run's secret arguments, as they might be printed.
+// The strings and numbers in a run's secret arguments, in each way that they might be printed.
 class Secrets {
  public:
-  Secrets() = default;
-  Secrets(std::span<const std::shared_ptr<const Policy>> policies, std::string_view args_json);
+  // `arguments` is as it was parsed. Ends the run as `limit` if the secrets are too large.
+  void Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies, Value arguments);
 
   bool empty() const { return spellings_.empty(); }
   size_t spelling_count() const { return spellings_.size(); }
@@ -24,9 +28,11 @@ class Secrets {
   std::string Redact(std::string_view text) const;
 
  private:
-  void AddScalarsOf(std::string_view json);
+  void AddScalar(Vm& vm, Value value);
+  void AddSpelling(std::string_view text);
 
   std::vector<std::string> spellings_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace sandglass

@@ -124,6 +124,20 @@ TEST_F(ExecutionTest, ABadReplyFailsTheRun) {
   }
 }
 
+TEST_F(ExecutionTest, ATooLongReplyFromInsideOnCallNeverReachesTheProgram) {
+  struct EagerHost : TestEmbedder {
+    void OnCall(const HostCall& call) override {
+      EXPECT_TRUE(execution->Answer({.call_id = call.id, .text = std::string(call.args_json)}));
+    }
+    Execution* execution = nullptr;
+  } host;
+  options_.quotas.reply_bytes = 10;
+  Start("console.log(Tools.wait(1)); console.log(Tools.wait('much too long'))");
+  host.execution = &*execution_;
+  EXPECT_EQ(execution_->Run(pools_, host), RunState::kFailed);
+  EXPECT_THAT(host.logs, ElementsAre("[ 1 ]"));
+}
+
 TEST_F(ExecutionTest, EachQuotaEndsTheRunUncaught) {
   options_.quotas = {.fuel = 3'000'000,
                      .memory_bytes = 1 << 20,
@@ -312,6 +326,12 @@ TEST_F(ExecutionTest, SecretsStayOutOfLogsAndFailures) {
   EXPECT_EQ(execution_->CallsMade()[0].args_json, "[redacted]");
   EXPECT_EQ(execution_->CallsMade()[0].reply, "[redacted]");
   EXPECT_THAT(Outcome("throw new Error('no such user')"), HasSubstr("Error: no such user"));
+
+  options_.args_json = R"({"key":"it's\u001b\"\n`"})";
+  Outcome("console.log([args.key])");
+  EXPECT_THAT(host_.logs, ElementsAre("[ '[redacted]' ]"));
+  options_.args_json = R"({"key":"hunter2" oops})";
+  EXPECT_THAT(Outcome("1"), AllOf(HasSubstr("not JSON"), Not(HasSubstr("ter2"))));
 }
 
 TEST_F(ExecutionTest, SafescriptIsCheckedBeforeAnyEffect) {

@@ -164,7 +164,8 @@ TEST_F(DamagedReplay, AWholeOneGivesTheResultAgainWithNoEffect) {
   EXPECT_EQ(Resume(source_, replay_), "6");
 }
 
-TEST_F(DamagedReplay, FuelIsNotRefilled) {
+TEST_F(DamagedReplay, QuotasStillApply) {
+  EXPECT_THAT(Resume(source_, replay_, {.reply_bytes = 0}), testing::StartsWith("limit"));
   EXPECT_THAT(Resume(source_, replay_, {.fuel = 30}), testing::StartsWith("fuel"));
 }
 

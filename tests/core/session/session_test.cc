@@ -279,7 +279,7 @@ constexpr std::string_view kChunks[] = {
     "function* count() { for (let i = 0; i < 9; i++) yield i; }\nvar all = [...count()];",
     "var sorted = [3, 1, 2].sort((a, b) => { T.block(a); return a - b; });",
     "setTimeout(() => { globalThis.late = Date.now(); console.log(late); }, 5);",
-    "var text = 'ab'.repeat(5e5).replaceAll('a', '').length;",
+    "var text = 'ab'.repeat(4e4).replaceAll('a', '').length;",
     "var extra = typeof Extra;\nthrow new Error('on purpose');",
 };
 
