@@ -201,7 +201,7 @@ bool Engine::DispatchEvent(bool settled) {
     return true;
   }
   Array* call = time_.TakeDueTimer(*embedder_, may_jump);
-  if (call) RunTimer(call);
+  call ? RunTimer(call) : time_.JournalLastReading();
   return call != nullptr;
 }
 

@@ -76,6 +76,7 @@ void JournalKeeper::set_embedder(Embedder* embedder) {
 
 void JournalKeeper::Write(JournalEntry entry) {
   if (!writes_) return;
+  ++entries_written_;
   embedder_ ? embedder_->OnJournal(entry) : unsent_.push_back(std::move(entry));
 }
 

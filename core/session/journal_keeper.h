@@ -35,12 +35,14 @@ class JournalKeeper {
   // Entries that are written while there is no embedder wait for the next.
   void set_embedder(Embedder* embedder);
   void Write(JournalEntry entry);
+  uint64_t entries_written() const { return entries_written_; }
 
  private:
   const bool writes_;
   Embedder* embedder_ = nullptr;
   std::vector<JournalEntry> earlier_;
   size_t next_ = 0;
+  uint64_t entries_written_ = 0;
   std::vector<JournalEntry> unsent_;
 };
 

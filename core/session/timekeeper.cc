@@ -33,9 +33,19 @@ int64_t Timekeeper::Read(Embedder& embedder) {
     }
   } else if (Sample(embedder) != now_ms_) {
     now_ms_ = latest_ms_;
-    journal_.Write({JournalKind::kClock, readings_, static_cast<uint64_t>(now_ms_)});
+    WriteReading();
+  } else {
+    unjournalled_after_ = journal_.entries_written();
   }
   return now_ms_;
+}
+
+void Timekeeper::WriteReading() {
+  journal_.Write({JournalKind::kClock, readings_, static_cast<uint64_t>(now_ms_)});
+}
+
+void Timekeeper::JournalLastReading() {
+  if (unjournalled_after_ == journal_.entries_written()) WriteReading();
 }
 
 void Timekeeper::NoteDelay(Embedder& embedder) {

@@ -22,6 +22,9 @@ class Timekeeper {
 
   int64_t Read(Embedder& embedder);
   uint64_t readings() const { return readings_; }
+  // A reading that gives the same time as the last is implied by any later entry. If there is none
+  // when the program begins to wait, a resume would read the clock afresh; so this writes one.
+  void JournalLastReading();
   // An unknown time has passed, such as the wait for a reply.
   void NoteDelay(Embedder& embedder);
 
@@ -45,6 +48,7 @@ class Timekeeper {
 
  private:
   int64_t Sample(Embedder& embedder);
+  void WriteReading();
 
   JournalKeeper& journal_;
   TimerQueue timers_;
@@ -52,6 +56,7 @@ class Timekeeper {
   int64_t latest_ms_ = 0;  // What it would read. Never an input.
   int64_t ahead_ms_ = 0;   // Of the embedder's clock, by jumping.
   uint64_t readings_ = 0;
+  std::optional<uint64_t> unjournalled_after_;  // The entries written before such a reading.
   bool stale_ = true;
   bool may_have_jumped_ = false;
 };

@@ -130,6 +130,22 @@ TEST(Replay, ARunThatIsResumedAnywhereIsTheSameAsAnUnbrokenOne) {
   EXPECT_GT(resumes, 300);
 }
 
+TEST(Replay, ASleepDoesNotStartAgain) {
+  const auto program = CompileForTest(
+      "Date.now(); T.block(); await new Promise((resolve) => setTimeout(resolve, 60000));");
+  Pools pools;
+  TestEmbedder host;
+  Execution first(program, {.host_functions = kFunctions, .journal = true});
+  first.Run(pools, host);
+  ASSERT_TRUE(first.Answer({.call_id = 1}));
+  first.Run(pools, host);
+
+  host.now_ms += 59000;
+  Execution second(program, {.host_functions = kFunctions, .replay = Replay{host.journal, {{1}}}});
+  EXPECT_EQ(second.Run(pools, host), RunState::kWaiting);
+  EXPECT_EQ(second.wake_time_ms(), host.now_ms + 1000);
+}
+
 class DamagedReplay : public testing::Test {
  protected:
   DamagedReplay() {
