@@ -119,4 +119,21 @@ std::optional<Failure> CheckPolicy(const Signature& signature, const Policy& pol
   return CheckFlows(signature, policy);
 }
 
+std::vector<std::string> SinksOfSecrets(const Signature& signature,
+                                        std::span<const std::shared_ptr<const Policy>> policies) {
+  std::set<std::string, std::less<>> sources;
+  for (const auto& policy : policies) {
+    for (const Secret& secret : policy->secrets)
+      sources.insert(std::string(kParamPrefix) + secret.parameter);
+  }
+  std::set<std::string> sinks;
+  // A search that accepts no sink visits them all.
+  FlowGraph(signature).FindPath([&](std::string_view label) { return sources.contains(label); },
+                                [&](std::string_view label) {
+                                  sinks.emplace(label);
+                                  return false;
+                                });
+  return {sinks.begin(), sinks.end()};
+}
+
 }  // namespace sandglass::safescript

@@ -6,7 +6,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,6 +70,10 @@ std::string ToDot(const Signature& signature);
 
 // The first violation, as a `policy` failure that names the whole path of a flow.
 std::optional<Failure> CheckPolicy(const Signature& signature, const Policy& policy);
+
+// The sinks that any of the policies' secrets reaches, directly or not, in sorted order.
+std::vector<std::string> SinksOfSecrets(const Signature& signature,
+                                        std::span<const std::shared_ptr<const Policy>> policies);
 
 struct SignatureChange {
   bool added = false;       // Or removed.

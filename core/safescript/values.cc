@@ -71,7 +71,7 @@ std::string KindOf(Value value) {
 }
 
 void Fail(Vm& vm, std::string_view message) {
-  ThrowError(vm, Intrinsic::kError, message);
+  ThrowTypeError(vm, message);
 }
 
 void FailKind(Vm& vm, std::string_view what, std::string_view expected, Value found) {

@@ -53,7 +53,8 @@ String* TextOf(Vm& vm, Value value);
 // "a string", "an array", "null"…. Messages name only kinds, since a value may be a secret.
 std::string KindOf(Value value);
 
-// Fails the run with `runtime`.
+// Fails the run with `runtime`. The message is shown even if the run has secrets, so it must quote
+// no value.
 [[noreturn]] void Fail(Vm& vm, std::string_view message);
 // "WHAT must be EXPECTED, but it is a number"
 [[noreturn]] void FailKind(Vm& vm, std::string_view what, std::string_view expected, Value found);

@@ -199,8 +199,10 @@ std::vector<CallRecord> Engine::CallsMade() const {
   std::vector<CallRecord> records = calls_.history().Records(options_.host_functions);
   if (secrets_.empty()) return records;
   for (CallRecord& record : records) {
-    if (record.args_json != "[]") record.args_json = kRedacted;
-    if (!record.reply.empty()) record.reply = kRedacted;
+    const bool hidden = MayDeriveFromSecret(record);
+    record.args_json =
+        hidden && record.args_json != "[]" ? kRedacted : secrets_.Redact(record.args_json);
+    record.reply = hidden && !record.reply.empty() ? kRedacted : secrets_.Redact(record.reply);
   }
   return records;
 }
@@ -215,11 +217,12 @@ void Engine::Fail(ErrorCode code, std::string message, std::span<const TraceEntr
 
 void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
   const std::vector<TraceEntry> trace = TraceOf(vm(), thrown);
-  auto [name, message] = DescribeThrown(vm(), thrown);
-  if (!secrets_.empty()) {
-    // What a program computes from a secret cannot be recognized, so only fixed text is shown.
-    if (!IsLiteral(message)) message = std::string(kRedacted) + " (it may derive from a secret)";
-    if (!IsLiteral(name) && !IsBuiltInErrorName(vm(), name)) name = "Error";
+  auto [name, message, name_is_constant, message_is_constant] = DescribeThrown(vm(), thrown);
+  // What a program computes from a secret cannot be recognized, so only fixed text is shown.
+  // Safescript's type errors never quote a value.
+  if (!secrets_.empty() && !(kind_ == Kind::kSafescript && name == "TypeError")) {
+    if (!message_is_constant) message = std::string(kRedacted) + " (it may derive from a secret)";
+    if (!name_is_constant) name = "Error";
   }
   if (kind_ != Kind::kSafescript) {
     if (name == "TypeError" && message.find("`await`") == std::string::npos)

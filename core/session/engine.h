@@ -47,6 +47,8 @@ class Engine : public Host {
 
   // Starts Main, or resumes it, until it returns or suspends. False if there was no fiber for it.
   bool RunSlice(Pools& pools, Embedder& embedder, uint64_t fuel);
+  // In a run that has secrets. Nothing is known of where a SandScript program's values go.
+  virtual bool MayDeriveFromSecret(const CallRecord& /*call*/) const { return true; }
   // Unwinds Main if it is suspended, and sets failure_.
   void Interrupt(Pools* pools, Abort reason);
   // Frees the VM, and all that refers into it.
@@ -63,8 +65,6 @@ class Engine : public Host {
   virtual void BeforeEffect() {}
   virtual void BeforeClockReading() {}
   virtual void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const = 0;
-  // Whether a text is written out in the program, and so derives from no secret.
-  virtual bool IsLiteral(std::string_view text) const = 0;
 
   // Leaves the fiber until the next RunSlice.
   void Suspend();

@@ -1,5 +1,8 @@
 #include "core/session/execution.h"
 
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "core/builtins/json_writer.h"
@@ -42,14 +45,13 @@ class Execution::Impl final : public Engine {
 
   void YieldDuringCollection() override { Suspend(); }
   void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const override;
-  bool IsLiteral(std::string_view text) const override {
-    return program_->module().source().find(text) != std::string_view::npos;
-  }
+  bool MayDeriveFromSecret(const CallRecord& call) const override;
 
   const std::shared_ptr<const Program> program_;
   RunState state_ = RunState::kRunnable;
   Phase phase_ = Phase::kNew;
-  uint32_t function_ = 0;  // Safescript's entry.
+  uint32_t function_ = 0;                  // Safescript's entry.
+  std::vector<std::string> secret_sinks_;  // Safescript: the labels that a secret reaches.
   std::string result_json_;
 };
 
@@ -117,6 +119,10 @@ void Execution::Impl::StartSafescript() {
   const Value arguments = ParseArguments();
   std::string().swap(options_.args_json);
   function_ = *program_->linked().FindFunction(options_.function);
+  if (!secrets_.empty()) {
+    secret_sinks_ =
+        safescript::SinksOfSecrets((*program_->signatures())[function_], options_.policies);
+  }
   const Result<Value> started =
       safescript::Start(vm(), program_->linked(), entry, function_, arguments);
   if (!started.ok()) {
@@ -149,6 +155,24 @@ void Execution::Impl::LocateFailure(std::span<const TraceEntry> trace, Failure& 
   std::vector<uint32_t> positions;
   for (const TraceEntry& entry : trace) positions.push_back(entry.code->PositionAt(entry.pc).begin);
   program_->linked().Locate(positions, failure);
+}
+
+bool Execution::Impl::MayDeriveFromSecret(const CallRecord& call) const {
+  if (kind_ == Kind::kSandScript) return true;
+  const auto reaches = [&](const std::string& label) {
+    return std::binary_search(secret_sinks_.begin(), secret_sinks_.end(), label);
+  };
+  if (call.name != "httpRequest") return reaches("tool:" + call.name);
+  // The host comes first in a request, after any subdomain.
+  constexpr std::string_view kOpening = R"([{"host":")";
+  const size_t end = call.args_json.find('"', kOpening.size());
+  if (!call.args_json.starts_with(kOpening) || end == std::string::npos) return true;
+  for (size_t start = kOpening.size(); start > 0 && start < end;
+       start = call.args_json.find('.', start) + 1) {
+    if (reaches("host:" + absl::AsciiStrToLower(call.args_json.substr(start, end - start))))
+      return true;
+  }
+  return false;
 }
 
 Execution::Execution(std::shared_ptr<const Program> program, RunOptions options)

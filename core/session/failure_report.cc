@@ -19,31 +19,37 @@ std::string Shortened(Vm& vm, String* string) {
   return text.Slice(0, kMaxMessageUnits).ToUtf8() + "…";
 }
 
-// An own or inherited data property, if it is a string.
-std::string TextProperty(Vm& vm, Object* object, PropertyKey key) {
+// An own or inherited data property, or the empty string if it is not a string.
+String* TextProperty(Vm& vm, Object* object, PropertyKey key) {
   for (; object; object = object->prototype()) {
     const std::optional<Property> property = object->GetOwnProperty(vm, key);
-    if (!property) continue;
-    return property->value.IsString() ? Shortened(vm, property->value.AsString()) : "";
+    if (property)
+      return property->value.IsString() ? property->value.AsString() : vm.empty_string();
   }
-  return {};
+  return vm.empty_string();
+}
+
+// Every string of one character is shared, however it was come by.
+bool IsConstant(const String* text) {
+  return text->immortal() && text->length() != 1;
 }
 
 }  // namespace
 
 Thrown DescribeThrown(Vm& vm, Value thrown) {
-  if (thrown.IsString()) return {.message = Shortened(vm, thrown.AsString())};
+  if (thrown.IsString()) {
+    return {.message = Shortened(vm, thrown.AsString()),
+            .message_is_constant = IsConstant(thrown.AsString())};
+  }
   if (auto* error = DynamicCast<ErrorObject>(thrown)) {
-    const std::string name = TextProperty(vm, error, vm.names().name);
-    return {name.empty() ? "Error" : name, TextProperty(vm, error, vm.names().message)};
+    String* name = TextProperty(vm, error, vm.names().name);
+    String* message = TextProperty(vm, error, vm.names().message);
+    return {name->length() == 0 ? "Error" : Shortened(vm, name), Shortened(vm, message),
+            IsConstant(name), IsConstant(message)};
   }
   const std::string text = Inspect(vm, thrown);
   const std::string_view kept = Utf8Prefix(text, kMaxMessageUnits);
   return {.message = std::string(kept) + (kept.size() < text.size() ? "…" : "")};
-}
-
-bool IsBuiltInErrorName(Vm& vm, std::string_view name) {
-  return name.ends_with("Error") && vm.realm().globals->GetOwnProperty(vm, vm.Key(name));
 }
 
 std::string NameOf(const FunctionCode& code) {

@@ -4,7 +4,6 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "core/base/failure.h"
 #include "core/vm/errors.h"
@@ -14,13 +13,13 @@ namespace sandglass {
 struct Thrown {
   std::string name;  // An Error's, such as "TypeError". Empty for any other value.
   std::string message;
+  // Whether each is a constant of the program or of a built-in, and not computed from its inputs.
+  bool name_is_constant = true;
+  bool message_is_constant = false;
 };
 
 // Long text is cut.
 Thrown DescribeThrown(Vm& vm, Value thrown);
-
-// Such as "TypeError".
-bool IsBuiltInErrorName(Vm& vm, std::string_view name);
 
 // Empty if the function has no name.
 std::string NameOf(const FunctionCode& code);

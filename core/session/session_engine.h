@@ -93,7 +93,6 @@ class SessionEngine final : public Engine {
   FfiRequest RequestOf(const CallQueue::Entry& call) const;
   void DescribeFrames(Inspector& inspector, SessionState& state);
   void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const override;
-  bool IsLiteral(std::string_view text) const override;
 
   CodeListing code_;
   std::map<std::string, Session::FfiFunction, std::less<>> implementations_;

@@ -129,11 +129,4 @@ void SessionEngine::LocateFailure(std::span<const TraceEntry> trace, Failure& fa
   if (!trace.empty()) failure.location = failure.stack.front().location;
 }
 
-bool SessionEngine::IsLiteral(std::string_view text) const {
-  for (uint32_t chunk = 0; chunk < code_.chunk_count(); ++chunk) {
-    if (code_.SourceOf(chunk).find(text) != std::string_view::npos) return true;
-  }
-  return false;
-}
-
 }  // namespace sandglass

@@ -50,7 +50,7 @@ void Timekeeper::JournalLastReading() {
 
 void Timekeeper::NoteDelay(Embedder& embedder) {
   stale_ = true;
-  if (!timers_.empty() && !journal_.replaying()) Sample(embedder);
+  if (!timers_.empty()) Read(embedder);
 }
 
 uint32_t Timekeeper::StartTimer(Embedder& embedder, Array* call, uint32_t delay_ms, bool repeats) {

@@ -356,6 +356,33 @@ TEST_F(ExecutionTest, SafescriptIsCheckedBeforeAnyEffect) {
   EXPECT_THAT(host_.calls, IsEmpty());
 }
 
+TEST_F(ExecutionTest, SafescriptHidesOnlyWhatDerivesFromASecret) {
+  options_ = {.args_json = R"({"key":"hunter2"})"};
+  AddPolicy({.secrets = {{"key", {"*.example"}}}});
+  const auto fail_with = [&](const std::string& statement) {
+    Start(R"(main = (key: string) => {
+               code = base64urlEncode({ text: key }).encoded
+               httpRequest({ host: "open.example", path: "/status" })
+               token = httpRequest({ host: "auth.example", method: "POST", body: code })
+               httpRequest({ host: "api.example", subdomain: "eu", method: "POST", body: token.body })
+               )" +
+              statement + "\n return 1 }",
+          Language::kSafescript);
+    RunToEnd(*execution_, host_,
+             [](const SeenCall&) { return Reply{.text = R"({"status":200,"body":"t"})"}; });
+    return execution_->state() == RunState::kFailed ? execution_->failure().message : "done";
+  };
+  EXPECT_THAT(fail_with("assert({ condition: false, message: code })"), HasSubstr("[redacted]"));
+  EXPECT_THAT(fail_with("x = jsonParse({ text: code })"), HasSubstr("[redacted]"));
+  EXPECT_THAT(fail_with("x = -token.body"), HasSubstr("a number"));
+  EXPECT_EQ(fail_with(R"(assert({ condition: false, message: "no luck" }))"), "no luck");
+  const std::vector<CallRecord> calls = execution_->CallsMade();
+  EXPECT_THAT(calls.at(0).args_json, HasSubstr("/status"));
+  EXPECT_EQ(calls.at(1).args_json, "[redacted]");
+  EXPECT_EQ(calls.at(1).reply, "[redacted]");
+  EXPECT_EQ(calls.at(2).args_json, "[redacted]");
+}
+
 TEST(Program, ItsIdCoversEverythingThatWasSent) {
   const ProgramSource sources[] = {
       {.text = "1"},
