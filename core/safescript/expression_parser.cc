@@ -150,7 +150,7 @@ Expression* ExpressionParser::ParseLiteral() {
     literal->text = token.text;
   } else if (token.kind == TokenKind::kNumber) {
     literal->kind = Kind::kNumber;
-    literal->number = ParseNumber(StringView::Latin1(tokens_.Spelling(token)));
+    literal->number = ParseDecimalPrefix(StringView::Latin1(tokens_.Spelling(token))).value;
   } else if (token.kind == TokenKind::kTrue || token.kind == TokenKind::kFalse) {
     literal->kind = Kind::kBoolean;
     literal->number = token.kind == TokenKind::kTrue ? 1 : 0;

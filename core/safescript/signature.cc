@@ -153,7 +153,8 @@ std::optional<Signature> SignatureFromJson(std::string_view json) {
       return std::nullopt;
   }
   for (const CostKey& cost : kCosts) {
-    signature.*cost.cost = ParseNumber(StringView::Latin1(members->Find(cost.key).value_or("0")));
+    signature.*cost.cost =
+        ParseDecimalPrefix(StringView::Latin1(members->Find(cost.key).value_or("0"))).value;
   }
   return signature;
 }
