@@ -14,8 +14,10 @@ std::string Lowercase(std::string_view text) {
 }
 
 bool AnyMatchesHost(const std::vector<std::string>& patterns, std::string_view host) {
-  return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const std::string& pattern) { return MatchesHostPattern(pattern, host); });
+  // A request to a declared host may name any subdomain of it, so allowing one allows them all.
+  return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+    return MatchesHostPattern(pattern, host) || MatchesHostPattern("*." + pattern, host);
+  });
 }
 
 }  // namespace

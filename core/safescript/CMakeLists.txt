@@ -4,3 +4,6 @@ find_package(OpenSSL 3 REQUIRED)
 sandglass_library(safescript
   PUBLIC sandglass_base
   PRIVATE sandglass_builtins sandglass_regexp absl::flat_hash_map absl::strings OpenSSL::Crypto)
+
+sandglass_embed(sandglass_safescript kSandglassTypeScriptRuntime runtimes/runtime.ts)
+sandglass_embed(sandglass_safescript kSandglassPythonRuntime runtimes/runtime.py)

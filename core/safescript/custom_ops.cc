@@ -11,16 +11,6 @@
 namespace sandglass::safescript {
 namespace {
 
-bool IsCallableName(std::string_view name) {
-  const std::string_view first = name.substr(0, name.find('.'));
-  if (IsReservedWord(first) || name == "override") return false;
-  for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.')) {
-    if (!IsWord(name.substr(0, dot))) return false;
-    name.remove_prefix(dot + 1);
-  }
-  return IsWord(name);
-}
-
 void SortAndDeduplicate(std::vector<std::string>& names) {
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -34,6 +24,16 @@ void SortAndDeduplicate(std::vector<std::string>& names) {
 
 }  // namespace
 
+bool IsOpName(std::string_view name) {
+  const std::string_view first = name.substr(0, name.find('.'));
+  if (IsReservedWord(first) || name == "override") return false;
+  for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.')) {
+    if (!IsWord(name.substr(0, dot))) return false;
+    name.remove_prefix(dot + 1);
+  }
+  return IsWord(name);
+}
+
 std::vector<CustomOp> CheckedCustomOps(std::vector<CustomOp> ops) {
   if (ops.size() > kMaxCustomOps) {
     Refuse(ErrorCode::kLimit,
@@ -43,7 +43,7 @@ std::vector<CustomOp> CheckedCustomOps(std::vector<CustomOp> ops) {
             [](const CustomOp& a, const CustomOp& b) { return a.name < b.name; });
   for (size_t i = 0; i < ops.size(); ++i) {
     CustomOp& op = ops[i];
-    if (!IsCallableName(op.name)) RefuseOp(op, "needs a name such as `lookUp` or `Crm.find`");
+    if (!IsOpName(op.name)) RefuseOp(op, "needs a name such as `lookUp` or `Crm.find`");
     if (FindOp(op.name) != nullptr) RefuseOp(op, "has the name of a built-in op");
     if (i > 0 && ops[i - 1].name == op.name) RefuseOp(op, "is declared twice");
     op.fields.insert(op.fields.end(), op.static_fields.begin(), op.static_fields.end());

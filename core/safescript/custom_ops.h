@@ -8,6 +8,9 @@
 
 namespace sandglass::safescript {
 
+// Whether a call can be written with this name: one or more words, joined by dots.
+bool IsOpName(std::string_view name);
+
 // The ops sorted by name, each with its fields sorted and including its static ones. Throws
 // CompileError with `argument` if one is malformed.
 std::vector<CustomOp> CheckedCustomOps(std::vector<CustomOp> ops);

@@ -12,6 +12,7 @@ inline constexpr size_t kMaxModules = 256;
 inline constexpr uint32_t kMaxNesting = 1000;  // Of expressions, blocks and types.
 inline constexpr size_t kMaxParameters = 255;
 inline constexpr size_t kMaxCustomOps = 4096;
+inline constexpr size_t kMaxTranspiledBytes = size_t{64} << 20;
 
 // The work that a stage may do, in steps of a few nanoseconds. Each stage is also allowed a few
 // steps for each byte of source, so only a program that multiplies the work can run out.

@@ -8,28 +8,13 @@
 #include "core/safescript/complexity.h"
 #include "core/safescript/flow_analysis.h"
 #include "core/safescript/labels.h"
+#include "core/safescript/type_json.h"
 #include "core/vm/number_text.h"
 
 namespace sandglass::safescript {
 namespace {
 
 constexpr size_t kFirstBlockBytes = 32 * 1024;
-
-void AppendTypeJson(const Type& type, const TextTable& texts, std::string& out) {
-  constexpr std::string_view kOpenings[] = {"\"string\"", "\"number\"", "\"boolean\"",
-                                            "[",          "{",          "\"unknown\""};
-  out += kOpenings[static_cast<size_t>(type.kind)];
-  if (type.kind == Type::Kind::kArray) {
-    AppendTypeJson(*type.element, texts, out);
-    out += ']';
-  }
-  for (const Type::Field& field : type.fields) {
-    if (&field != type.fields.data()) out += ',';
-    out.append(QuoteJson(texts[field.name])).append(":");
-    AppendTypeJson(*field.type, texts, out);
-  }
-  if (type.kind == Type::Kind::kRecord) out += '}';
-}
 
 std::string LiteralJson(const Expression& literal, const TextTable& texts) {
   if (literal.kind == Expression::Kind::kString) return QuoteJson(texts[literal.text]);

@@ -17,6 +17,8 @@ TEST(Policy, StarsMatchAnyRun) {
 TEST(Policy, HostsMatchWholeAndInAnyCase) {
   const Policy policy = {.allowed_hosts = {{"API.example.com", "*.cdn.example"}}};
   EXPECT_TRUE(policy.AllowsHost("api.example.com"));
+  EXPECT_TRUE(policy.AllowsHost("eu.api.example.com"));
+  EXPECT_FALSE(policy.AllowsHost("myapi.example.com"));
   EXPECT_TRUE(policy.AllowsHost("eu.cdn.example"));
   EXPECT_FALSE(policy.AllowsHost("cdn.example"));
   EXPECT_FALSE(policy.AllowsHost("api.example.com.other.example"));

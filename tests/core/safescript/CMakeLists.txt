@@ -1,0 +1,1 @@
+sandglass_test(safescript sandglass_core_test_support)
