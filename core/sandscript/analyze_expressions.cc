@@ -100,9 +100,9 @@ VariableSet ScopeAnalyzer::VisitReference(Node& reference, GlobalUse::Kind kind)
   Node* root = &reference;
   int steps = 0;
   for (; IsPathStep(*root); ++steps) root = root->As<Member>().object;
-  int depth = depth_ + steps;
-  const NestingLevel level(depth, kMaxTreeDepth, reference.start);
-  const ScopedChange deeper(depth_, depth_ + steps);
+  // The caller has counted the first step.
+  const ScopedChange deeper(depth_, depth_ + std::max(steps - 1, 0));
+  if (depth_ > kMaxTreeDepth) NestingLevel::RefuseDepth(kMaxTreeDepth, reference.start);
 
   if (root->Is(Kind::kIdentifier)) {
     auto& name = root->As<Identifier>();

@@ -48,9 +48,9 @@ class NestingLevel {
   NestingLevel(const NestingLevel&) = delete;
   NestingLevel& operator=(const NestingLevel&) = delete;
 
- private:
   [[noreturn]] static void RefuseDepth(int max_depth, uint32_t offset);
 
+ private:
   int& depth_;
 };
 

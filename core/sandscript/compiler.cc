@@ -42,7 +42,10 @@ Function& Parse(const SourceCode& code, const CompileOptions& options, Arena& ar
   try {
     return *Parser(code, arena, names).ParseProgram(/*call_bare_function=*/!options.session_chunk);
   } catch (CompileError& error) {
-    if (IsDueToTypeScript(code, error)) {
+    if (error.code == ErrorCode::kSyntax &&
+        code.text.find("\n```", error.offset) != code.text.npos) {
+      error.message += " If this is text before a code fence, send the fence alone.";
+    } else if (IsDueToTypeScript(code, error)) {
       error.message +=
           " This looks like TypeScript: remove the types, or send the program as a .ts "
           "file or in a ```ts fence.";

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/session/session.h"
 #include "tests/core/differential/program_generator.h"
 #include "tests/core/support/test_embedder.h"
 
@@ -39,6 +40,16 @@ std::string ResultHere(const std::string& source, bool stress_collector) {
   return execution.result_json();
 }
 
+// A chunk is compiled differently: for stepping, and with its top-level variables as globals.
+std::string ResultInSession(const std::string& source) {
+  Session session({});
+  if (const auto chunk = session.Parse(source); !chunk.ok()) return FormatFailure(chunk.failure());
+  Pools pools;
+  TestEmbedder embedder;
+  const SessionRunResult run = session.Run(pools, embedder, /*fuel=*/10'000'000);
+  return run.error ? FormatFailure(*run.error) : session.Get("result")->json;
+}
+
 TEST(GeneratedPrograms, GiveTheSameResultsAsOnNode) {
   const char* choice = std::getenv("GENERATED_PROGRAMS");
   uint32_t first_seed = 0;
@@ -53,6 +64,8 @@ TEST(GeneratedPrograms, GiveTheSameResultsAsOnNode) {
     const uint32_t seed = first_seed + i;
     EXPECT_EQ(ResultHere(programs[i], /*stress_collector=*/seed % 50 == 0), expected[i])
         << "seed " << seed << programs[i];
+    if (seed % 4 != 0) continue;
+    EXPECT_EQ(ResultInSession(programs[i]), expected[i]) << "seed " << seed << programs[i];
   }
 }
 

@@ -29,7 +29,8 @@ const o = { x: 1, m(v) { return see([this === o, v]); } };
 constexpr std::string_view kEnding = R"(
 for (const f of later.slice()) try { see(f()); } catch (e) { see(e); }
 see([a, b, c, d, o]);
-return seen.join(" ");
+const result = seen.join(" ");
+return result;
 )";
 
 // In a rule, $E is an expression, $S a statement, $V a variable, $T an assignment target and $O an

@@ -234,6 +234,9 @@ TEST(Compiler, SaysWhereAndWhy) {
       {"```js\na +\n```", "syntax 2:4 Expected an expression, but the program ends here."},
       {"```js\n1", "syntax 1:1 This code fence is never closed."},
       {"```js\n1\n```\nDone!", "syntax 4:1 Text follows the code fence."},
+      {"Here it is:\n```js\n1\n```",
+       "syntax 1:6 Expected ';' or an operator, but found 'it'. If this is text before a code "
+       "fence"},
       {"with (a) b", "unsupported 1:1 'with' is not supported."},
       {"import a from 'a'", "unsupported 1:1 'import' is not supported"},
       {"await import('a')", "unsupported 1:7 'import' is not supported"},
