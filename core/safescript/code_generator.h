@@ -51,17 +51,6 @@ class FunctionGenerator {
     uint32_t last_use = 0;  // A position in the schedule.
   };
 
-  // Releases the registers that were taken during its life.
-  class Temporaries {
-   public:
-    explicit Temporaries(FunctionBuilder& code) : code_(code), mark_(code.register_mark()) {}
-    ~Temporaries() { code_.ReleaseRegisters(mark_); }
-
-   private:
-    FunctionBuilder& code_;
-    uint32_t mark_;
-  };
-
   void FindLastUses();
   void GenerateRun(uint32_t begin, uint32_t end);
   void GenerateStep(uint32_t position);

@@ -56,17 +56,6 @@ class CodeGenerator {
     Register reg;
   };
 
-  // Releases the registers that were taken during its life.
-  class Temporaries {
-   public:
-    explicit Temporaries(FunctionBuilder& code) : code_(code), mark_(code.register_mark()) {}
-    ~Temporaries() { code_.ReleaseRegisters(mark_); }
-
-   private:
-    FunctionBuilder& code_;
-    uint32_t mark_;
-  };
-
   // The operands of one instruction, gathered while nested expressions gather theirs.
   class OperandList {
    public:

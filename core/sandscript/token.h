@@ -113,12 +113,10 @@ namespace sandglass::sandscript {
   V(Declare, "declare")         \
   V(Eval, "eval")               \
   V(Get, "get")                 \
-  V(Global, "global")           \
   V(Infer, "infer")             \
   V(Infinity, "Infinity")       \
   V(Is, "is")                   \
   V(Keyof, "keyof")             \
-  V(Length, "length")           \
   V(Module, "module")           \
   V(Namespace, "namespace")     \
   V(NaN, "NaN")                 \

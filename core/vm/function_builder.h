@@ -174,7 +174,7 @@ class FunctionBuilder {
   const FunctionCode* Finish(std::span<const Capture> captures = {});
 
  private:
-  class Temporaries;
+  class OperandLoader;
 
   // A place in the code, and the fuel that has been charged for all code before it.
   struct Point {
@@ -231,6 +231,19 @@ class FunctionBuilder {
   std::vector<PendingHandler> handlers_;
   std::vector<PositionEntry> positions_;
   std::vector<VariableInfo> variables_;
+};
+
+// Releases the registers that were taken during its life.
+class Temporaries {
+ public:
+  explicit Temporaries(FunctionBuilder& code) : code_(code), mark_(code.register_mark()) {}
+  Temporaries(const Temporaries&) = delete;
+  Temporaries& operator=(const Temporaries&) = delete;
+  ~Temporaries() { code_.ReleaseRegisters(mark_); }
+
+ private:
+  FunctionBuilder& code_;
+  uint32_t mark_;
 };
 
 }  // namespace sandglass

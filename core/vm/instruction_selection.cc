@@ -108,13 +108,9 @@ bool IsFieldName(Operand key) {
 }  // namespace
 
 // Loads constants into registers, which last until the instruction that needs them is written.
-class FunctionBuilder::Temporaries {
+class FunctionBuilder::OperandLoader {
  public:
-  explicit Temporaries(FunctionBuilder& builder)
-      : builder_(builder), mark_(builder.register_mark()) {}
-  Temporaries(const Temporaries&) = delete;
-  Temporaries& operator=(const Temporaries&) = delete;
-  ~Temporaries() { builder_.ReleaseRegisters(mark_); }
+  explicit OperandLoader(FunctionBuilder& builder) : builder_(builder), temporaries_(builder) {}
 
   Register Load(Operand operand) {
     if (operand.is_register()) return operand.reg();
@@ -139,15 +135,14 @@ class FunctionBuilder::Temporaries {
 
  private:
   FunctionBuilder& builder_;
-  const uint32_t mark_;
+  const Temporaries temporaries_;
 };
 
 // Writes an instruction. An Operand stands for a register, into which a constant is loaded first.
 template <typename... Operands>
 void FunctionBuilder::Emit(Opcode opcode, Operands... operands) {
-  Temporaries temporaries(*this);
-  const std::tuple<decltype(temporaries.Prepare(operands))...> prepared{
-      temporaries.Prepare(operands)...};
+  OperandLoader loader(*this);
+  const std::tuple<decltype(loader.Prepare(operands))...> prepared{loader.Prepare(operands)...};
   BeginInstruction(opcode);
   std::apply([this](auto... each) { (this->Put(each), ...); }, prepared);
 }
@@ -381,10 +376,10 @@ void FunctionBuilder::Call(Register target, Operand function, Operand this_value
     return Emit(Opcode::kCallMethod, target, function, this_value, args);
   if (!is_method && args.size() > 3) return Emit(Opcode::kCall, target, function, args);
 
-  Temporaries temporaries(*this);
-  const Register callee = temporaries.Load(function);
-  const Register receiver = is_method ? temporaries.Load(this_value) : Register();
-  const std::span<const Register> arguments = temporaries.Load(args);
+  OperandLoader loader(*this);
+  const Register callee = loader.Load(function);
+  const Register receiver = is_method ? loader.Load(this_value) : Register();
+  const std::span<const Register> arguments = loader.Load(args);
   Emit(WithArgumentCount(is_method ? Opcode::kCallMethod0 : Opcode::kCall0, args.size()), target,
        callee);
   if (is_method) Put(receiver);
