@@ -1,0 +1,1 @@
+sandglass_test(service sandglass_service)
