@@ -40,6 +40,9 @@ Value Slice(const ArrayLike& self, const Arguments& args) {
   const uint64_t begin = ToRelativeIndex(self.vm(), args[0], self.length(), 0);
   const uint64_t end = ToRelativeIndex(self.vm(), args[1], self.length(), self.length());
   const uint64_t count = end > begin ? end - begin : 0;
+  if (const Array* plain = self.AsPlain()) {
+    return Array::New(self.vm(), plain->elements().subspan(begin, count));
+  }
   const ArrayLike result = NewArrayOfSpecies(self, count);
   CopyElements(self, begin, count, result, 0);
   result.SetLength(count);
@@ -148,14 +151,21 @@ void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* tar
   }
 }
 
+// Reads holes as undefined.
+Array* CopyPlain(Vm& vm, const Array* plain) {
+  Array* copy = Array::New(vm, plain->elements());
+  std::replace(copy->data(), copy->data() + copy->size(), Value::Empty(), Value());
+  return copy;
+}
+
 Value ToReversed(const ArrayLike& self, const Arguments& /*args*/) {
-  Array* result = NewArrayWithRoom(self.vm(), self.length());
-  if (self.AsPlain() != nullptr) {
-    PushRange(self, 0, self.length(), result);
-    std::reverse(result->data(), result->data() + result->size());
-  } else {
-    for (uint64_t index = self.length(); index-- > 0;) PushRange(self, index, index + 1, result);
+  if (const Array* plain = self.AsPlain()) {
+    Array* copy = CopyPlain(self.vm(), plain);
+    std::reverse(copy->data(), copy->data() + copy->size());
+    return copy;
   }
+  Array* result = NewArrayWithRoom(self.vm(), self.length());
+  for (uint64_t index = self.length(); index-- > 0;) PushRange(self, index, index + 1, result);
   return result;
 }
 
@@ -176,6 +186,11 @@ Value With(const ArrayLike& self, const Arguments& args) {
     ThrowRangeError(vm, "Invalid index: " + Describe(vm, args[0]));
   }
   const auto index = static_cast<uint64_t>(offset < 0 ? length + offset : offset);
+  if (const Array* plain = self.AsPlain()) {
+    Array* copy = CopyPlain(vm, plain);
+    copy->data()[index] = args[1];
+    return copy;
+  }
   Array* result = NewArrayWithRoom(vm, self.length());
   PushRange(self, 0, index, result);
   result->Push(vm, args[1]);

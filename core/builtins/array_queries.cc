@@ -65,14 +65,14 @@ Value Reduce(const ArrayLike& self, const Arguments& args) {
 }
 
 // The index of the first element from `begin` to `end` that `matches`, which is also shown holes
-// and runs no script; or -1.
-template <Direction kDirection, typename Matches>
+// and runs no script; or -1. `kWeight` is the cost of one test, against that of comparing numbers.
+template <Direction kDirection, uint64_t kWeight = 1, typename Matches>
 int64_t Scan(const ArrayLike& self, uint64_t begin, uint64_t end, Matches matches) {
-  constexpr uint64_t kChunk = 64;
+  constexpr uint64_t kChunk = 64 / kWeight;
   const uint64_t count = end - begin;
   const auto scan = [&](auto element_at) -> int64_t {
     for (uint64_t step = 0; step < count;) {
-      self.vm().ChargeElements(std::min(count - step, kChunk));
+      self.vm().ChargeElements(kWeight * std::min(count - step, kChunk));
       for (const uint64_t stop = std::min(count, step + kChunk); step < stop; ++step) {
         const uint64_t index = begin + IndexAt<kDirection>(step, count);
         if (matches(element_at(index))) return static_cast<int64_t>(index);
@@ -98,20 +98,24 @@ bool HasText(Vm& vm, Value value, String* text, char16_t last_unit) {
 template <Direction kDirection>
 int64_t ScanFor(const ArrayLike& self, uint64_t begin, uint64_t end, Value wanted) {
   Vm& vm = self.vm();
-  const auto scan = [&](auto matches) { return Scan<kDirection>(self, begin, end, matches); };
   if (wanted.IsNumber()) {
-    const double number = wanted.AsNumber();
-    return scan([=](Value found) { return found.IsNumber() && found.AsNumber() == number; });
+    return Scan<kDirection>(self, begin, end, [number = wanted.AsNumber()](Value found) {
+      return found.IsNumber() && found.AsNumber() == number;
+    });
   }
+  constexpr uint64_t kWeightOfCells = 4;
   if (wanted.IsString()) {
     String* text = wanted.AsString();
     const char16_t last_unit = text->length() == 0 ? 0 : text->View(vm)[text->length() - 1];
-    return scan([&](Value found) { return HasText(vm, found, text, last_unit); });
+    return Scan<kDirection, kWeightOfCells>(
+        self, begin, end, [&](Value found) { return HasText(vm, found, text, last_unit); });
   }
   if (wanted.IsBigInt()) {
-    return scan([&](Value found) { return found.IsBigInt() && StrictEquals(vm, found, wanted); });
+    return Scan<kDirection, kWeightOfCells>(self, begin, end, [&](Value found) {
+      return found.IsBigInt() && StrictEquals(vm, found, wanted);
+    });
   }
-  return scan([=](Value found) { return found == wanted; });
+  return Scan<kDirection>(self, begin, end, [=](Value found) { return found == wanted; });
 }
 
 bool IsNaN(Value value) {

@@ -89,8 +89,10 @@ Value Assign(Vm& vm, const Arguments& args) {
   for (const Value source : args.From(1)) {
     vm.Charge(1);
     if (source.IsNullish()) continue;
-    ForEachEnumerable(vm, ToObject(vm, source), KeyTypes::kBoth,
-                      [&](PropertyKey key, Value value) { target->Set(vm, key, value); });
+    ForEachEnumerable(vm, ToObject(vm, source), KeyTypes::kBoth, [&](PropertyKey key, Value value) {
+      vm.Charge(2);
+      target->Set(vm, key, value);
+    });
   }
   return target;
 }

@@ -12,6 +12,7 @@ namespace {
 // Which outcomes a combinator records. Any other settles its promise at once.
 struct Rule {
   bool Records(bool rejected) const { return rejected ? reasons : values; }
+  bool RecordsAny() const { return values || reasons; }
 
   bool values;
   bool reasons;
@@ -62,10 +63,10 @@ class Combination : public ValueArray {
     ForEachValue(vm, iterable, [&](Value item) {
       vm.Charge(2);
       const Value index = Value::Integer(results()->size());
-      results()->Push(vm, Value::Empty());
+      if (kRule.RecordsAny()) results()->Push(vm, Value::Empty());
       const Value promise =
           is_usual ? Promise::From(vm, item) : Call(vm, convert, constructor, {item});
-      data()[kPending] = Value::Int(pending() + 1);
+      if (kRule.RecordsAny()) data()[kPending] = Value::Int(pending() + 1);
       if (is_usual && HasUsualShape(vm, promise.AsObject(), Intrinsic::kPromise)) {
         Reaction* reaction = Reaction::New(vm, &OnSettled, Value::Internal(this), index);
         promise.AsPointer<Promise>()->Subscribe(vm, reaction);
@@ -73,7 +74,7 @@ class Combination : public ValueArray {
         InvokeThen(vm, promise, {NewHandler(vm, index, false), NewHandler(vm, index, true)});
       }
     });
-    if (kRule.values || kRule.reasons) CountDown(vm, /*in_iteration=*/true);
+    if (kRule.RecordsAny()) CountDown(vm, /*in_iteration=*/true);
   }
 
   Value NewHandler(Vm& vm, Value index, bool rejected) {

@@ -25,9 +25,16 @@ Array* Array::New(Vm& vm, size_t capacity) {
 }
 
 Array* Array::New(Vm& vm, std::span<const Value> elements) {
-  Array* array = New(vm, elements.size());
-  std::copy(elements.begin(), elements.end(), array->elements_);
+  if (elements.size() <= kMaxInlineElements) {
+    Array* array = NewInline(vm, elements.size(), elements.size());
+    std::copy(elements.begin(), elements.end(), array->elements_);
+    return array;
+  }
+  vm.ChargeBytes(elements.size_bytes());
+  Array* array = NewInline(vm, 0, 0);
+  array->elements_ = ValueArray::New(vm, elements.size(), elements)->data();
   array->size_ = elements.size();
+  array->capacity_ = elements.size();
   return array;
 }
 

@@ -35,6 +35,12 @@ class Errors {
  public:
   static Value& exception(Vm& vm) { return vm.exception_; }
 
+  static void BeginUnwinding(Vm& vm) { vm.native_depth_at_throw_ = vm.native_depth_; }
+  // How many levels of native recursion the exception has left.
+  static uint64_t LevelsUnwound(const Vm& vm) {
+    return vm.native_depth_at_throw_ - vm.native_depth_;
+  }
+
   static void RememberOrigin(Vm& vm, Value thrown) {
     vm.last_thrown_trace_ = NewTrace(vm);
     vm.last_thrown_ = thrown;
@@ -76,12 +82,13 @@ ErrorObject* ErrorObject::New(Vm& vm, Intrinsic type, std::string_view message) 
 
 void Throw(Vm& vm, Value value) {
   Errors::exception(vm) = value;
+  Errors::BeginUnwinding(vm);
   throw ScriptException();
 }
 
 Value TakeException(Vm& vm) {
   const Value exception = std::exchange(Errors::exception(vm), Value());
-  vm.Charge(kNativeUnwindFuel);
+  vm.Charge(kNativeUnwindFuel + Errors::LevelsUnwound(vm) * kNativeUnwindFuel / 2);
   return exception;
 }
 

@@ -240,6 +240,7 @@ void ObjectStorage::SetPrototype(Vm& vm, Object* object, Object* prototype) {
     BeginChange(vm, object)->prototype = prototype;
     return;
   }
+  vm.Charge(4 * shape->count());
   Shape* rebuilt = Shape::Root(vm, *shape->object_class, prototype);
   for (uint32_t slot = 0; slot < shape->count(); ++slot) {
     rebuilt = rebuilt->With(vm, shape->KeyAt(slot), shape->AttributesAt(slot));

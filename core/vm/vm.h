@@ -127,6 +127,7 @@ class Vm {
   size_t stack_bytes_counted_ = 0;
   size_t native_bytes_counted_ = 0;
   uint32_t native_depth_ = 0;
+  uint32_t native_depth_at_throw_ = 0;
   Atoms atoms_;
   Transitions transitions_;
   Bytes* shared_cache_ = nullptr;

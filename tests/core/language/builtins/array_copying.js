@@ -30,3 +30,10 @@ assertEqual(stack.toSorted().constructor, Array);
 const endless = [];
 endless.push(endless);
 assertThrows(RangeError, () => endless.flat(Infinity));
+
+// An array too long to lie in its own cell is copied the same way.
+const long = Array.from({ length: 100 }, (_, index) => index);
+delete long[98];
+assertEqual([long.slice(1).length, 97 in long.slice(1), 98 in long.with(0, "x")], [99, false, true]);
+assertEqual(long.toReversed().slice(0, 3), [99, undefined, 97]);
+assertEqual(long.toSpliced(1, 96), [0, 97, undefined, 99]);
