@@ -170,8 +170,8 @@ BigInt* Combine(Vm& vm, decltype(mpz_and) combine, const BigInt* left, const Big
   return result.ToBigInt(vm);
 }
 
-[[gnu::noinline]] BigInt* ApplyToLarge(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
-  vm.Charge(3 + (left->extent + right->extent) / 8);
+BigInt* ApplyToLarge(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
+  vm.Charge(2 + (left->extent + right->extent) / 8);
   switch (op) {
     case Op::kAdd:
       return Add(vm, left, right, right->negative());
@@ -199,6 +199,13 @@ BigInt* Combine(Vm& vm, decltype(mpz_and) combine, const BigInt* left, const Big
   }
 }
 
+[[gnu::noinline]] BigInt* ApplyToAny(Vm& vm, Op op, const BigInt* left, const BigInt* right) {
+  if (left->extent <= 2 && right->extent <= 2) {
+    if (BigInt* result = TryApplySmall(vm, op, left, right)) return result;
+  }
+  return ApplyToLarge(vm, op, left, right);
+}
+
 }  // namespace
 
 BigInt* BigInt::Allocate(Vm& vm, size_t size, bool negative) {
@@ -221,11 +228,16 @@ BigInt::Division BigInt::Divide(Vm& vm, const BigInt* dividend, const BigInt* di
 }
 
 BigInt* BigInt::Apply(Vm& vm, BinaryOperator op, const BigInt* left, const BigInt* right) {
-  if (left->extent <= 2 && right->extent <= 2) {
-    vm.Charge(1);
-    if (BigInt* result = TryApplySmall(vm, op, left, right)) return result;
+  vm.Charge(1);
+  // Counters, hashes and modular arithmetic are mostly this.
+  if (left->extent == 1 && right->extent == 1 && !left->negative() && !right->negative()) {
+    const uint64_t a = left->limbs()[0];
+    const uint64_t b = right->limbs()[0];
+    if (op == Op::kAdd) return FromMagnitude(vm, DoubleLimb{a} + b, false);
+    if (op == Op::kMultiply) return FromMagnitude(vm, DoubleLimb{a} * b, false);
+    if (op == Op::kRemainder) return FromMagnitude(vm, a % b, false);
   }
-  return ApplyToLarge(vm, op, left, right);
+  return ApplyToAny(vm, op, left, right);
 }
 
 }  // namespace sandglass
