@@ -5,8 +5,8 @@
 
 #pragma once
 
-#include <compare>
 #include <cstdint>
+#include <tuple>
 
 #include "core/sandscript/ast.h"
 #include "core/vm/bytecode.h"
@@ -18,7 +18,10 @@ struct Moment {
   static constexpr uint32_t kLast = UINT32_MAX;
   static constexpr Moment Never() { return {kLast, kLast}; }
 
-  auto operator<=>(const Moment&) const = default;
+  bool operator==(const Moment&) const = default;
+  bool operator<(const Moment& other) const {
+    return std::tie(offset, turn) < std::tie(other.offset, other.turn);
+  }
 
   uint32_t offset = 0;
   // Orders the function declarations that are evaluated just before the statement at `offset`.

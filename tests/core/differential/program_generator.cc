@@ -105,8 +105,8 @@ constexpr std::string_view kExpressions[] = {
     "[...(function* () { @g$S yield $E; $S })()]",
     "(([v]) => v)((function* () { @gtry { $S yield $E; } finally { see('ends'); } })())",
     "new (class { @fx = $E; #p = $E; constructor($V) { $S this.y = this.#p; } })(7)",
-    "new (class extends (class { m() { return this.x; } }) { @fx = $E; m() { return [super.m(), "
-    "$E]; } })().m()",
+    ("new (class extends (class { m() { return this.x; } }) { @fx = $E; m() { return [super.m(), "
+     "$E]; } })().m()"),
     "?a(await $E)",
     "?a(await (async () => { @a$S return $E; })())",
     "?g(yield $E)",
@@ -131,8 +131,8 @@ constexpr std::string_view kStatements[] = {
     "{ const [$V = $E] = watched($E); $S }",
     "{ let { x: $V = $E } = { x: $E }; $S }",
     "{ see(f()); let $V = 9; see(f()); function f() { @freturn tick() && $E; } }",
-    "{ let $V = 9; $S later.push(f); function f() { @freturn [$E, g()]; } function g() { return "
-    "$E; } }",
+    ("{ let $V = 9; $S later.push(f); function f() { @freturn [$E, g()]; } function g() { return "
+     "$E; } }"),
     "for (let $N = 0; tick() && $N < 3; $N++) { @l$S $S }",
     "for (let $V = 0; ($E, tick()); $E) { @l$S }",
     "while (tick() && $E) { @l$S $S }",
@@ -151,8 +151,8 @@ constexpr std::string_view kStatements[] = {
     "?lbreak;",
     "?fif ($E) return $E;",
     "?freturn $E;",
-    "?afor await (const $V of (async function* () { @btry { yield $E; $S } finally { see('ends'); "
-    "} })()) { see('turn'); if (tick()) break; }",
+    ("?afor await (const $V of (async function* () { @btry { yield $E; $S } finally { see('ends'); "
+     "} })()) { see('turn'); if (tick()) break; }"),
     "?afor await (const $V of watched(1, 2)) { @l$S }",
 };
 

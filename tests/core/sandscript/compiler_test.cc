@@ -79,8 +79,8 @@ TEST(Compiler, AcceptsTheCornersOfTheGrammar) {
            "do ; while (0) x",
            "a: b: for (;;) { continue a }",
            "({get, set, async, get get() {}, async *async() {}, \\u0069f: 1, 1n: 2})",
-           "class A { static; get; set\nx(v) {} async\ny() {} static static() {} 'constructor'() "
-           "{} }",
+           ("class A { static; get; set\nx(v) {} async\ny() {} static static() {} 'constructor'() "
+            "{} }"),
            "class A { get #a() {} set #a(v) {} m(o) { return #a in o && o?.#a } }",
            "try {} catch (e) { var e }",
            "function f() {} function f() {} var f",
