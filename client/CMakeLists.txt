@@ -1,3 +1,3 @@
 add_subdirectory(cpp)
 add_subdirectory(playground)
-add_subdirectory(cli EXCLUDE_FROM_ALL)
+add_subdirectory(cli)

@@ -32,9 +32,15 @@ const CLI::Validator kAboveZero(
     },
     "");
 
+// A shell variable that is unset must not quietly drop a policy or a server.
+const CLI::Validator kNotEmpty(
+    [](const std::string& text) -> std::string { return text.empty() ? "the value is empty" : ""; },
+    "");
+
 CLI::Option* AddText(App& app, const char* name, std::string& value, const char* type,
                      const char* help) {
-  return app.add_option(name, value, help)->type_name(type);
+  CLI::Option* option = app.add_option(name, value, help)->type_name(type);
+  return option->nonpositional() ? option->check(kNotEmpty) : option;
 }
 
 void AddRepeated(App& app, const char* name, std::vector<std::string>& values, const char* type,
@@ -94,9 +100,7 @@ void AddRules(App& app, Options& options) {
 
 void AddQuotas(App& app, Options& options) {
   AddNumber(app, "--fuel", options.fuel, "The quota of work");
-  app.add_option("--memory", options.memory_bytes, "The quota of memory: 1000000, 64MiB")
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
-      ->type_name("BYTES");
+  AddText(app, "--memory", options.memory, "BYTES", "The quota of memory: 1000000, 64MiB");
   AddRepeated(app, "--quota", options.quotas, "NAME=N", "Any other quota, such as deadline_ms");
 }
 

@@ -32,7 +32,7 @@ struct Options {
   std::vector<std::string> bindings;
   std::string replies_file;
   std::optional<uint64_t> fuel;
-  std::optional<uint64_t> memory_bytes;
+  std::string memory;
   std::vector<std::string> quotas;
   bool strict = false;
   std::string snapshot_file;

@@ -85,6 +85,11 @@ v1::HostFunction ParseBinding(const std::string& binding) {
   return function;
 }
 
+uint64_t ParseMemory(const std::string& size) {
+  if (const std::optional<uint64_t> bytes = server::ParseByteSize(size)) return *bytes;
+  throw CommandError(ErrorCode::kArgument, "--memory takes a size such as 64MiB, not " + size);
+}
+
 // `setting` is NAME=NUMBER, for any field of the protocol's Quotas.
 void SetQuota(const std::string& setting, v1::Quotas& quotas) {
   const google::protobuf::Descriptor& fields = *v1::Quotas::descriptor();
@@ -149,7 +154,8 @@ v1::Start MakeStart(const Options& options) {
     start.set_args_json(CheckJson(options.args, "--args"));
   }
   if (options.fuel) start.mutable_quotas()->set_fuel(*options.fuel);
-  if (options.memory_bytes) start.mutable_quotas()->set_memory_bytes(*options.memory_bytes);
+  if (!options.memory.empty())
+    start.mutable_quotas()->set_memory_bytes(ParseMemory(options.memory));
   for (const std::string& setting : options.quotas) SetQuota(setting, *start.mutable_quotas());
   start.set_refuse_warnings(options.strict);
   return start;

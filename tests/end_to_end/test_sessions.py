@@ -1,0 +1,90 @@
+"""script, get and repl."""
+
+import os
+import pty
+import signal
+
+from harness import CommandTest, end
+
+
+class Stored(CommandTest):
+    def test_variables_outlive_the_command(self):
+        self.assertEqual(self.output("script", "let x = 1 + 2; console.log('once')"), "once\n")
+        self.assertEqual(self.output("get", "x"), "3\n")
+        self.assertEqual(self.output("script", "-", stdin="x *= 2"), "6\n")
+        self.assertEqual(self.last_event("get", "x", "--server", self.server().address)["value"], 6)
+        default = self.folder / "home/.local/state/sandglass/session"
+        self.assertEqual(default.stat().st_mode & 0o777, 0o600)
+        self.assertIn("no variable x", self.complaint("get", "x", "--session", "other"))
+        self.assert_fails("argument", "--reset", "script", "x", "--fuel", "5")
+        self.output("script", "--reset", "let y")
+        self.assertIn("no variable x", self.complaint("get", "x"))
+
+    def test_the_clock_and_random_numbers_stay_as_they_were(self):
+        shown = self.output(
+            "script", "const drawn = `${Math.random()} ${Date.now()}`; console.log(drawn)"
+        )
+        self.assertEqual(self.output("get", "drawn"), shown)
+
+    def test_a_bad_chunk_loses_nothing(self):
+        self.output("script", "let x = 1", "--session", "s", "--fuel", "100000")
+        before = (self.folder / "s").read_bytes()
+        for code, chunk in [("syntax", "x = ("), ("fuel", "x = 2; for (;;);")]:
+            self.assert_fails(code, "", "script", chunk, "--session", "s")
+            self.assertEqual((self.folder / "s").read_bytes(), before)
+        self.assert_fails("runtime", "oh", "script", "x++; throw Error('oh')", "--session", "s")
+        self.assertEqual(self.output("get", "x", "--session", "s"), "2\n")
+
+    def test_a_call_is_answered_once(self):
+        self.output("script", "let a, b")
+        script = self.converse(
+            "script", "a = await T.f(1); b = await T.f(2)", "--bind", "T.f:async"
+        )
+        script.send(id=script.event()["id"], value=10)
+        self.assertEqual(script.event()["args"], [2])
+        end(script.process)
+        self.assertEqual(self.output("get", "a"), "10\n")
+        script = self.converse("script", "a + b")
+        self.assertEqual(script.event()["args"], [2])
+        script.send(id=2, value=5)
+        self.assertEqual(script.event()["text"], "15")
+
+    def test_commands_at_once_lose_no_update(self):
+        self.output("script", "let n = 0")
+        for process in [self.start("script", "n++") for _ in range(8)]:
+            self.assertEqual(process.wait(), 0)
+        self.assertEqual(self.output("get", "n"), "8\n")
+
+
+class Repl(CommandTest):
+    def test_chunks_span_lines_and_survive_errors(self):
+        lines = "function f(é) {\n\n  return é * 2\n}\n1 +* 2\nfor (;;);\nf(21)\n"
+        output, errors = self.finish("repl", "--fuel", "100000", stdin=lines)
+        self.assertEqual(output, "42\n")
+        self.assertEqual(errors.count("Error: "), 2)
+
+    def test_editing_history_and_interrupts_on_a_terminal(self):
+        keyboard, terminal = pty.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.environment["TERM"] = "xterm"
+        repl = self.start(
+            "repl", "--fuel", str(10**12), stdin=terminal, stdout=terminal, stderr=terminal
+        )
+        os.close(terminal)
+
+        def expect(text):
+            seen = b""
+            while not seen.endswith(text):
+                seen += os.read(keyboard, 1)
+
+        def enter(keys, answer):
+            expect(b"> ")
+            os.write(keyboard, keys + b"\n")
+            expect(answer + b"\r\n")
+
+        enter(b"let n = 100; n += 11", b"111")
+        enter(b"+= 111\x01n ", b"222")  # Ctrl-A goes to the start of the line.
+        enter(b"\x1b[A", b"333")  # Up.
+        enter(b"console.log(n = 7 * 8); for (;;);", b"56")
+        repl.send_signal(signal.SIGINT)
+        enter(b"n", b"333")
