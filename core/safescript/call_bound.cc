@@ -233,6 +233,7 @@ CallBound::Bound CallBound::OfArgument(uint32_t function, const Node& call, uint
   const Measure measure = MeasureOf(variable);
   if (source >= kMaxParameters) return Exactly(algebra_.Variable(variable));
   if (call.kind == Kind::kCall) {
+    algebra_.Spend(call.edges.size() / 16);
     const Node* argument = call.Argument(source);
     return argument == nullptr ? Bound() : Of(function, *argument, measure);
   }

@@ -7,17 +7,22 @@
 
 namespace sandglass::safescript {
 
-inline constexpr size_t kMaxSourceBytes = size_t{8} << 20;  // The entry and the modules it reaches.
+inline constexpr size_t kMaxSourceBytes = size_t{4} << 20;  // The entry and the modules it reaches.
 inline constexpr size_t kMaxModules = 256;
+inline constexpr size_t kMaxImports = 2048;    // In all modules together.
 inline constexpr uint32_t kMaxNesting = 1000;  // Of expressions, blocks and types.
 inline constexpr size_t kMaxParameters = 255;
 inline constexpr size_t kMaxCustomOps = 4096;
 inline constexpr size_t kMaxTranspiledBytes = size_t{64} << 20;
 
+// The nodes of the DAG, besides one for every two bytes of source.
+inline constexpr size_t kMaxExtraNodes = 400'000;
+// The labels and flows that checking a policy may visit, over all its rules.
+inline constexpr size_t kPolicySteps = 2'000'000;
+
 // The work that a stage may do, in steps of a few nanoseconds. Each stage is also allowed a few
 // steps for each byte of source, so only a program that multiplies the work can run out.
 inline constexpr size_t kStepsPerSourceByte = 2;
-inline constexpr size_t kLoweringSteps = 400'000;
 inline constexpr size_t kFlowSteps = 8'000'000;
 // Past these, types and polynomials are "unknown", which is no failure.
 inline constexpr size_t kInferenceSteps = 1'000'000;

@@ -164,6 +164,12 @@ LinkedModule& AddModule(Linkage& linkage, std::string name, std::string text) {
   LinkedModule& module = linkage.modules.emplace_back();
   module.file = {std::move(name), std::move(text)};
   Parse(module, linkage.texts, linkage.arena);
+  linkage.import_count += module.imports.size();
+  if (linkage.import_count > kMaxImports) {
+    Refuse(ErrorCode::kLimit,
+           "A program has at most " + std::to_string(kMaxImports) +
+               " imports, with those of its modules: name several functions in one");
+  }
   return module;
 }
 

@@ -42,6 +42,7 @@ struct Linkage {
   std::deque<LinkedModule> modules;  // The entry first.
   std::vector<CustomOp> ops;         // Sorted by name.
   size_t source_bytes = 0;
+  size_t import_count = 0;
   Dag dag;
 };
 

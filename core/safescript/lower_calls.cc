@@ -138,7 +138,9 @@ const Node* Lowering::LowerFunctionCall(const Expression& call, const Target& ta
   std::span<Edge> edges = LowerParts(call, CountDefaults(op));
   NameArguments(call, target, op, edges);
   const FunctionSyntax& callee = SyntaxOf(target.function);
-  budget_.Spend((edges.size() + 1) * callee.parameters.size() / 32);
+  // Code is written for each parameter that is left out, and each name is searched for.
+  const size_t count = callee.parameters.size();
+  budget_.Spend(count - std::min(count, edges.size()) + edges.size() * count / 32);
   for (Edge& edge : edges) {
     const TextId key = edge.slot;
     edge.slot = callee.FindParameter(key);
@@ -214,6 +216,7 @@ const Node* Lowering::LowerTool(const Expression& call, const Target& target) {
   };
   for (const Part& argument : call.parts) {
     const std::string_view key = texts_[argument.key];
+    budget_.Spend(key.size() / 32);
     if (!has(op->fields, key)) {
       RefuseAt(argument.value->offset, Quoted(name) + " has no field " + Quoted(key));
     }
@@ -222,7 +225,7 @@ const Node* Lowering::LowerTool(const Expression& call, const Target& target) {
     }
   }
   for (const std::string& field : op->static_fields) {
-    budget_.Spend(1 + edges.size() / 32);
+    budget_.Spend(1 + (edges.size() + field.size()) / 32);
     if (HasSlot(edges, texts_.Intern(field)) || budget_.exhausted()) continue;
     RefuseAt(call.offset, Quoted(name) + " needs the static field " + Quoted(field));
   }

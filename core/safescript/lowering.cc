@@ -48,7 +48,7 @@ void LowerFunctions(Linkage& linkage) {
 Lowering::Lowering(Linkage& linkage)
     : linkage_(linkage),
       texts_(linkage.texts),
-      budget_(kLoweringSteps + kStepsPerSourceByte * linkage.source_bytes),
+      budget_(kMaxExtraNodes + linkage.source_bytes / 2),
       instances_(linkage, budget_) {
   constexpr size_t kUsualSourceBytesPerNode = 8;
   constexpr size_t kUsualSteps = 32;
@@ -222,6 +222,7 @@ std::span<Edge> Lowering::LowerParts(const Expression& value, size_t spare_edges
   for (const Part& part : value.parts) {
     if (!part.value->is_label) edges[count++] = {part.key, LowerValue(*part.value)};
   }
+  budget_.Spend(value.parts.size() - count);
   return edges.first(count);
 }
 

@@ -9,7 +9,7 @@
 namespace sandglass::safescript {
 namespace {
 
-constexpr size_t kMaxSpecifierBytes = 4096;
+constexpr size_t kMaxNameBytes = 4096;
 
 std::string NormalizePath(std::string_view path) {
   return std::filesystem::path(path).lexically_normal().generic_string();
@@ -23,6 +23,7 @@ size_t EndOfOrigin(std::string_view url) {
 }  // namespace
 
 std::string NormalizeModuleName(std::string_view name) {
+  if (name.size() > kMaxNameBytes) return std::string(name);
   if (!IsUrl(name)) return NormalizePath(name);
   const size_t path = EndOfOrigin(name);
   const size_t query = std::min(name.find_first_of("?#", path), name.size());
@@ -31,8 +32,12 @@ std::string NormalizeModuleName(std::string_view name) {
 }
 
 Result<std::string> ResolveImport(std::string_view importer, std::string_view specifier) {
+  if (importer.size() + specifier.size() > kMaxNameBytes) {
+    return Failure{ErrorCode::kImport,
+                   "This module's path is over " + std::to_string(kMaxNameBytes) + " bytes long"};
+  }
   const auto is_control = [](unsigned char c) { return c < ' '; };
-  if ((!IsUrl(specifier) && !specifier.starts_with('.')) || specifier.size() > kMaxSpecifierBytes ||
+  if ((!IsUrl(specifier) && !specifier.starts_with('.')) ||
       std::any_of(specifier.begin(), specifier.end(), is_control)) {
     return Failure{.code = ErrorCode::kImport,
                    .message = "Cannot import " + Quoted(specifier) +

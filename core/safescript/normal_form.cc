@@ -6,6 +6,7 @@
 
 #include "core/base/digest.h"
 #include "core/safescript/lexer.h"
+#include "core/safescript/limits.h"
 #include "core/safescript/op_table.h"
 #include "core/vm/number_text.h"
 
@@ -15,6 +16,7 @@ namespace {
 using Kind = Expression::Kind;
 
 constexpr std::string_view kExactFormHeading = "#exact\n";
+constexpr size_t kLinkSteps = 4'000'000;
 
 class NormalFormWriter {
  public:
@@ -279,11 +281,13 @@ class NormalFormWriter {
     if (replacements_.empty()) return;
     std::map<TextId, const FunctionSyntax*> functions;
     for (const FunctionSyntax& function : module_.functions) functions[function.name] = &function;
+    Budget budget(kLinkSteps);
     for (const auto& [key, replacement] : replacements_) {
       const auto replaced = functions.find(key);
       const bool own = replaced != functions.end();
       for (const ParameterSyntax& parameter : module_.functions[replacement].parameters) {
         const std::string_view name = texts_[parameter.name];
+        if (!budget.Spend(name.size() + kMaxParameters / 8)) return WriteParameterNames();
         const uint32_t position = own ? replaced->second->FindParameter(parameter.name) : kNone;
         if (own && !passed_.contains({key, name})) {
           // An imported module may still have a function of that name, and call it.
@@ -295,6 +299,16 @@ class NormalFormWriter {
       }
       out_ += '\n';
     }
+  }
+
+  // As faithful as the links, and linear in the source; but renaming then shows.
+  void WriteParameterNames() {
+    for (const FunctionSyntax& function : module_.functions) {
+      out_ += '=';
+      for (const ParameterSyntax& parameter : function.parameters)
+        out_.append(texts_[parameter.name]) += ',';
+    }
+    out_ += '\n';
   }
 
   const ModuleSyntax& module_;

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/safescript/compile_error.h"
 #include "core/safescript/labels.h"
+#include "core/safescript/limits.h"
 #include "core/safescript/signature.h"
 
 namespace sandglass::safescript {
@@ -29,10 +31,11 @@ class FlowGraph {
 
   // The shortest flow from a source that `starts` to a sink that `ends`: "a -> b -> c", or empty.
   template <typename Starts, typename Ends>
-  std::string FindPath(const Starts& starts, const Ends& ends) const {
+  std::string FindPath(const Starts& starts, const Ends& ends) {
     std::map<std::string_view, std::string_view> reached_from;
     std::vector<std::string_view> queue;
     for (const auto& entry : sinks_) {
+      Spend();
       if (!starts(entry.first)) continue;
       queue.push_back(entry.first);
       reached_from.emplace(entry.first, "");
@@ -41,6 +44,7 @@ class FlowGraph {
       const auto entry = sinks_.find(queue[next]);
       if (entry == sinks_.end()) continue;
       for (const std::string_view sink : entry->second) {
+        Spend();
         if (ends(sink)) return PathTo(entry->first, reached_from).append(sink);
         if (reached_from.emplace(sink, entry->first).second) queue.push_back(sink);
       }
@@ -63,6 +67,11 @@ class FlowGraph {
   }
 
  private:
+  void Spend() {
+    if (budget_.Spend(1)) return;
+    Refuse(ErrorCode::kLimit, "The program has too many flows to check against so many rules");
+  }
+
   static std::string PathTo(std::string_view label,
                             const std::map<std::string_view, std::string_view>& reached_from) {
     std::vector<std::string_view> labels;
@@ -75,11 +84,12 @@ class FlowGraph {
 
   std::map<std::string_view, std::vector<std::string_view>> sinks_;  // By source.
   std::set<std::string, std::less<>> with_subdomains_;
+  Budget budget_{kPolicySteps};
 };
 
 std::optional<Failure> CheckFlows(const Signature& signature, const Policy& policy) {
   if (policy.secrets.empty() && policy.forbidden_flows.empty()) return std::nullopt;
-  const FlowGraph graph(signature);
+  FlowGraph graph(signature);
   for (const Secret& secret : policy.secrets) {
     const std::string source = std::string(kParamPrefix) + secret.parameter;
     const std::string path = graph.FindPath([&](std::string_view label) { return label == source; },
@@ -116,7 +126,8 @@ std::optional<Failure> CheckPolicy(const Signature& signature, const Policy& pol
     return Refusal("The policy allows a complexity of degree " + std::to_string(*highest) +
                    ", but that of `" + signature.name + "` is " + signature.complexity);
   }
-  return CheckFlows(signature, policy);
+  const auto verdict = CatchCompileError([&] { return CheckFlows(signature, policy); });
+  return verdict.ok() ? *verdict : verdict.failure();
 }
 
 std::vector<std::string> SinksOfSecrets(const Signature& signature,

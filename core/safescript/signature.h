@@ -68,7 +68,8 @@ std::optional<Signature> SignatureFromJson(std::string_view json);
 std::string ToMermaid(const Signature& signature);
 std::string ToDot(const Signature& signature);
 
-// The first violation, as a `policy` failure that names the whole path of a flow.
+// The first violation, as a `policy` failure that names the whole path of a flow; or a `limit`
+// failure if the flows and the rules are too many to check.
 std::optional<Failure> CheckPolicy(const Signature& signature, const Policy& policy);
 
 // The sinks that any of the policies' secrets reaches, directly or not, in sorted order.

@@ -57,7 +57,7 @@ class SignatureBuilder {
   }
 
  private:
-  void AddTypes(Signature& signature) const {
+  void AddTypes(Signature& signature) {
     signature.params.reserve(syntax_->parameters.size());
     for (const ParameterSyntax& written : syntax_->parameters) {
       Parameter& parameter = signature.params.emplace_back();
@@ -67,8 +67,12 @@ class SignatureBuilder {
       if (written.default_value != nullptr) {
         parameter.default_json = LiteralJson(*written.default_value, texts_);
       }
+      flows_.Spend(
+          4 +
+          (parameter.name.size() + parameter.type_json.size() + parameter.default_json.size()) / 4);
     }
     AppendTypeJson(*syntax_->return_type, texts_, signature.return_type_json);
+    flows_.Spend((signature.name.size() + signature.return_type_json.size()) / 4);
   }
 
   void AddFlows(const FlowSummary& summary, Signature& signature) {

@@ -87,7 +87,9 @@ function _parseJson(text: string): unknown {
 
 function _writeJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(_writeJson).join(",")}]`;
-  if (!_isRecord(value)) return typeof value === "bigint" ? `${value}` : JSON.stringify(value ?? null);
+  if (!_isRecord(value)) {
+    return typeof value === "bigint" ? `${value}` : JSON.stringify(value ?? null);
+  }
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return `{${fields.map(([key, field]) => `${_writeJson(key)}:${_writeJson(field)}`).join(",")}}`;
 }
@@ -95,7 +97,9 @@ function _writeJson(value: unknown): string {
 // Expressions.
 
 const _parameter = (value: unknown, name: string, fallback?: unknown): unknown =>
-  value !== undefined ? value : (fallback ?? _fail(`\`${name}\` has no value: its argument is missing`));
+  value !== undefined
+    ? value
+    : (fallback ?? _fail(`\`${name}\` has no value: its argument is missing`));
 
 const _assigned = (value: unknown, name: string): unknown =>
   value !== _UNASSIGNED ? value : _fail(`\`${name}\` has no value: its branch was not taken`);
@@ -103,7 +107,9 @@ const _assigned = (value: unknown, name: string): unknown =>
 function _field(base: unknown, key: string): unknown {
   if (Array.isArray(base)) return key === "length" ? base.length : undefined;
   if (!_isRecord(base)) _fail(`Cannot read the field \`${key}\` of a value that is ${_kind(base)}`);
-  return Object.hasOwn(base, key) || !_standIns.has(base) ? _own(base, key) : _field(_bare(base), key);
+  return Object.hasOwn(base, key) || !_standIns.has(base)
+    ? _own(base, key)
+    : _field(_bare(base), key);
 }
 
 const _index = (base: unknown, index: unknown): unknown =>
@@ -152,7 +158,9 @@ async function _map(ctx: ExecutionContext, callee: _Function, overlap: boolean, 
   const started = overlap ? elements.map((element) => callee(ctx, element)) : [];
   void Promise.allSettled(started);
   const results: unknown[] = [];
-  for (const [i, element] of elements.entries()) results.push(await (started[i] ?? callee(ctx, element)));
+  for (const [i, element] of elements.entries()) {
+    results.push(await (started[i] ?? callee(ctx, element)));
+  }
   return results;
 }
 
@@ -194,7 +202,9 @@ function _conform(result: unknown, type: unknown): unknown {
     return Object.fromEntries(Object.entries(result).map(conformed));
   }
   const value = _isAbsent(type) ? result : _bare(result);
-  return Array.isArray(value) && Array.isArray(type) ? value.map((e) => _conform(e, type[0])) : value;
+  return Array.isArray(value) && Array.isArray(type)
+    ? value.map((e) => _conform(e, type[0]))
+    : value;
 }
 
 /** `declared` is the JSON of each parameter's name and type, and of the return type. */
@@ -214,7 +224,10 @@ type _Field = [name: string, accepts: string, optional: boolean, fallback: strin
 type _Op = { fields: _Field[]; results: string[]; standsIn: boolean };
 
 const _conversions: Record<string, (value: unknown, what: string) => unknown> = {
-  value: (value, what) => (_bare(value) === undefined ? _failKind(what, "given", undefined) : _bare(value)),
+  value: (
+    value,
+    what,
+  ) => (_bare(value) === undefined ? _failKind(what, "given", undefined) : _bare(value)),
   string: _string,
   text: _text,
   number: _number,
@@ -263,7 +276,10 @@ const _usages = (curve: string): KeyUsage[] => (curve === "Ed25519" ? ["sign"] :
 const _publicKey = async (curve: string, text: unknown): Promise<unknown> =>
   (await crypto.subtle.exportKey("jwk", await _privateKey(curve, text))).x;
 const _aesKey = (text: string): Promise<CryptoKey> =>
-  crypto.subtle.importKey("raw", _fromBase64(text, "An AES key"), "AES-GCM", false, ["encrypt", "decrypt"]);
+  crypto.subtle.importKey("raw", _fromBase64(text, "An AES key"), "AES-GCM", false, [
+    "encrypt",
+    "decrypt",
+  ]);
 
 async function _keyPair(curve: string): Promise<unknown[]> {
   const pair = (await crypto.subtle.generateKey(curve, true, _usages(curve))) as CryptoKeyPair;
@@ -279,7 +295,9 @@ const _texts = (record: _Record | undefined, what: string): [string, string][] =
 function _checkedUrl(host: string, subdomain: string, path: string): string {
   const name = subdomain ? `${subdomain}.${host}` : host;
   const isLabel = (label: string) => /^(?!-)[\w-]{1,63}(?<!-)$/.test(label);
-  if (name.length > 253 || !name.split(".").every(isLabel)) _fail("A `subdomain` must be DNS labels");
+  if (name.length > 253 || !name.split(".").every(isLabel)) {
+    _fail("A `subdomain` must be DNS labels");
+  }
   if (!/^($|[/?])/.test(path)) _fail("A `path` must be empty, or start with `/` or `?`");
   if (/\p{Cc}/u.test(path)) _fail("A `path` must have no control character");
   return `https://${name}${path.replaceAll("\\", "%5C").replaceAll("#", "%23")}`;
@@ -325,7 +343,11 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
   },
   merge(a: unknown, b: unknown, objects: unknown[] = []) {
     const records = [a, b, ...objects].filter((record) => !_isAbsent(_bare(record)));
-    return [Object.fromEntries(records.flatMap((record) => Object.entries(_asRecord(record, "An input"))))];
+    return [
+      Object.fromEntries(
+        records.flatMap((record) => Object.entries(_asRecord(record, "An input"))),
+      ),
+    ];
   },
   arrayAppend: (array: unknown[], element: unknown) => [[...array, element]],
   assert: (condition: boolean, message: unknown = "assertion failed") => [
@@ -336,10 +358,14 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
   buildMultipartBody(fields: _Record | undefined, files: unknown[] = []) {
     const digits = Array.from(_random(16), (byte) => (byte % 36).toString(36)).join("");
     const boundary = `----SafescriptMultipartBoundary${digits}`;
-    const open = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
-    const parts = _texts(fields, "A field").map(([name, value]) => `${open(name)}\r\n\r\n${value}\r\n`);
+    const open = (name: string) =>
+      `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
+    const parts = _texts(fields, "A field").map(([name, value]) =>
+      `${open(name)}\r\n\r\n${value}\r\n`
+    );
     for (const file of files) {
-      const part = (key: string) => _text(_own(_asRecord(file, "A file"), key), `A file's \`${key}\``);
+      const part = (key: string) =>
+        _text(_own(_asRecord(file, "A file"), key), `A file's \`${key}\``);
       parts.push(`${open(part("name"))}; filename="${part("filename")}"\r\n`);
       parts.push(`Content-Type: ${part("contentType")}\r\n\r\n${part("content")}\r\n`);
     }
@@ -369,7 +395,9 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
   },
   sha256: async (data: string) => [_toBase64(await crypto.subtle.digest("SHA-256", _utf8(data)))],
   randomBytes: (length: number) => [
-    length >= 0 && length <= 65536 ? _toBase64(_random(length)) : _fail("The `length` is out of range"),
+    length >= 0 && length <= 65536
+      ? _toBase64(_random(length))
+      : _fail("The `length` is out of range"),
   ],
   generateEd25519KeyPair: () => _keyPair("Ed25519"),
   generateX25519KeyPair: () => _keyPair("X25519"),
@@ -381,25 +409,48 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
   aesGenerateKey: () => [_toBase64(_random(32))],
   async aesEncrypt(plaintext: string, key: string) {
     const iv = _random(12);
-    const sealed = await crypto.subtle.encrypt({ name: "AES-GCM", iv }, await _aesKey(key), _utf8(plaintext));
+    const sealed = await crypto.subtle.encrypt(
+      { name: "AES-GCM", iv },
+      await _aesKey(key),
+      _utf8(plaintext),
+    );
     return [_toBase64(sealed), _toBase64(iv)];
   },
   async aesDecrypt(ciphertext: unknown, nonce: unknown, key: string) {
-    const sealed = nonce === undefined && _isRecord(ciphertext) ? ciphertext : { ciphertext, iv: nonce };
+    const sealed = nonce === undefined && _isRecord(ciphertext)
+      ? ciphertext
+      : { ciphertext, iv: nonce };
     const cipher = { name: "AES-GCM", iv: _fromBase64(sealed.iv, "The `iv`") };
     const bytes = _fromBase64(sealed.ciphertext, "The `ciphertext`");
     return [_fromUtf8(await crypto.subtle.decrypt(cipher, await _aesKey(key), bytes))];
   },
   async x25519DeriveKey(mine: string, theirs: string, salt = "", info = "") {
     const { subtle } = crypto;
-    const peer = await subtle.importKey("raw", _fromBase64(theirs, "A public key"), "X25519", false, []);
-    const secret = await subtle.deriveBits({ name: "X25519", public: peer }, await _privateKey("X25519", mine), 256);
-    const hkdf = { name: "HKDF", hash: "SHA-256", salt: _fromBase64(salt, "The `salt`"), info: _utf8(info) };
+    const peer = await subtle.importKey(
+      "raw",
+      _fromBase64(theirs, "A public key"),
+      "X25519",
+      false,
+      [],
+    );
+    const secret = await subtle.deriveBits(
+      { name: "X25519", public: peer },
+      await _privateKey("X25519", mine),
+      256,
+    );
+    const hkdf = {
+      name: "HKDF",
+      hash: "SHA-256",
+      salt: _fromBase64(salt, "The `salt`"),
+      info: _utf8(info),
+    };
     const material = await subtle.importKey("raw", secret, "HKDF", false, ["deriveBits"]);
     return [_toBase64(await subtle.deriveBits(hkdf, material, 256))];
   },
   exportIdentity(signing: unknown, encryption: unknown, keys: _Record = {}) {
-    const part = (key: unknown, name: string) => ({ privateKey: _string(key ?? _own(keys, name), name) });
+    const part = (key: unknown, name: string) => ({
+      privateKey: _string(key ?? _own(keys, name), name),
+    });
     const identity = {
       signing: part(signing, "signingPrivateKey"),
       encryption: part(encryption, "encryptionPrivateKey"),
@@ -411,7 +462,12 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
     const identity: unknown = JSON.parse(_fromUtf8(_fromBase64(exported, "An exported identity")));
     const signing = _field(_field(identity, "signing"), "privateKey");
     const encryption = _field(_field(identity, "encryption"), "privateKey");
-    return [await _publicKey("Ed25519", signing), signing, await _publicKey("X25519", encryption), encryption];
+    return [
+      await _publicKey("Ed25519", signing),
+      signing,
+      await _publicKey("X25519", encryption),
+      encryption,
+    ];
   },
 };
 

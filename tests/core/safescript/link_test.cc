@@ -3,6 +3,7 @@
 
 #include "core/base/digest.h"
 #include "core/safescript/imports.h"
+#include "core/safescript/op_table.h"
 #include "tests/core/safescript/support.h"
 
 namespace sandglass::safescript {
@@ -53,7 +54,8 @@ TEST(Link, RefusalsNameTheCauseAndThePlace) {
       {"main = () => { return 1" + Repeat("+1", 2000) + " }", "limit 1:", "levels deep"},
       {"main = (a: string" + Repeat("[]", 2000) + ") => { return 1 }", "limit 1:", "levels deep"},
       {"main = (" + Repeat("a,", 256), "limit 1:", "255 parameters"},
-      {Repeat(" ", 9 << 20), "limit 0:0", "8 MiB"},
+      {Repeat(" ", 5 << 20), "limit 0:0", "4 MiB"},
+      {Repeat("import a from \"./a.ss\"", 3000), "limit 0:0", "2048 imports"},
   };
   for (const Refusal& refusal : refusals) {
     EXPECT_THAT(LinkOutcome({refusal.source}),
@@ -235,6 +237,18 @@ TEST(Pin, RewritesOnlyWhatIsWrongAndThenVerifies) {
                 rest);
   EXPECT_EQ(LinkOutcome({pinned->source, modules}), "linked");
   EXPECT_EQ(Pin({pinned->source, modules})->source, pinned->source);
+}
+
+TEST(Manual, HasEveryOpAndAnExampleThatLinks) {
+  const std::string reference = ReadTestFile("docs/safescript-ops.md");
+  for (const Op& op : AllOps()) {
+    EXPECT_THAT(reference, testing::ContainsRegex("\n\\| `" + std::string(op.name) + "` [^\n]* " +
+                                                  std::to_string(op.memory_bytes) + ", " +
+                                                  std::to_string(op.runtime_ms) + " "));
+  }
+  const std::string page = ReadTestFile("docs/safescript.md");
+  const size_t example = page.find("doc({");
+  EXPECT_EQ(LinkOutcome({page.substr(example, page.find("```", example) - example)}), "linked");
 }
 
 TEST(SkillDocs, GeneralTextComesBeforeTargets) {

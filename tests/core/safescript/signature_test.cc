@@ -141,6 +141,13 @@ TEST(Policy, EverySecretThatReachesAHostMustAllowIt) {
               EndsWith("param:t -> host:a.example -> host:b.example"));
 }
 
+TEST(Policy, TooManyFlowsForTheRulesIsALimit) {
+  const Signature signature = {
+      .data_flow = {{"return", std::vector<std::string>(2000, "param:s")}}};
+  const Policy policy = {.secrets = std::vector<Secret>(2000, {"s"})};
+  EXPECT_EQ(CheckPolicy(signature, policy)->code, ErrorCode::kLimit);
+}
+
 TEST(Policy, ForbiddenFlowsFollowChainsAndSubdomains) {
   const Policy policy = {
       .forbidden_flows = {{"tool:Crm.*", "tool:Mail.send"}, {"param:s", "host:mail.c.example"}}};
