@@ -16,6 +16,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/output.h"
 #include "client/cli/requests.h"
+#include "client/cpp/task_loop.h"
 
 namespace sandglass::cli {
 namespace {
@@ -63,8 +64,7 @@ class Load {
     spec_.start.set_journal(options_.journal);
     replies_.Bind(spec_.start);
     spec_.on_other_call = [this](const v1::Call& call, const client::RunHandle& run) {
-      if (const std::string* reply = replies_.Find(call)) return run.Return(call.call_id(), *reply);
-      run.Throw(call.call_id(), "--replies has no reply for " + call.name());
+      Answer(call, run);
     };
   }
 
@@ -84,6 +84,15 @@ class Load {
   }
 
  private:
+  void Answer(const v1::Call& call, const client::RunHandle& run) {
+    const std::string* reply = replies_.Find(call);
+    const uint64_t id = call.call_id();
+    if (!reply) return run.Throw(id, "--replies has no reply for " + call.name());
+    if (options_.reply_delay_ms == 0) return run.Return(id, *reply);
+    slow_tools_.PostAfter(std::chrono::milliseconds(options_.reply_delay_ms),
+                          [run, id, reply] { run.Return(id, *reply); });
+  }
+
   void StartFirstRuns() {
     for (uint64_t i = 0; i < std::min(options_.concurrency, options_.runs); ++i) {
       StartNext(Clock::now());
@@ -140,6 +149,7 @@ class Load {
   const Options& options_;
   client::Client& client_;
   const CannedReplies replies_;
+  client::TaskLoop slow_tools_;
   const uint32_t nonce_ = std::random_device()();
   client::RunSpec spec_;
   Clock::time_point began_;

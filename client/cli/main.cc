@@ -175,6 +175,8 @@ void AddLoad(App& app, Options& options) {
       ->check(kAboveZero)
       ->excludes(concurrency->check(kAboveZero));
   AddNumber(app, "--streams", options.streams, "Connections to share (2)")->check(kAboveZero);
+  AddNumber(app, "--reply-delay", options.reply_delay_ms, "Hold each reply for N milliseconds")
+      ->check(CLI::Range(0, 24 * 3600 * 1000).description(""));
   app.add_flag("--uncached", options.uncached, "Make each source distinct");
   app.add_flag("--journal", options.journal, "Journal the runs, so that they survive their server");
 }

@@ -57,6 +57,7 @@ struct Options {
   size_t streams = 2;
   bool uncached = false;
   bool journal = false;
+  uint64_t reply_delay_ms = 0;
 
   // playground.
   uint16_t port = 0;
