@@ -6,9 +6,10 @@ std::string ProgramGenerator::Generate() {
   std::string source =
       "first = ( %0 ) => { return %0 ; } "
       "other = ( %0 ) => { return \"k\" ; } "
+      "ping = ( %0 ) => { return httpRequest( { host: \"c.example\" } ).body ; } "
       "join = ( %0 , %1 ) => { return %0 + %1 ; } "
       "push = ( %2 , %0 ) => { return arrayAppend( { array: %2 , element: %0 } ).array ; } ";
-  functions_ = {{{"first", "other"}, {"join"}, {"push"}}};
+  functions_ = {{{"first", "other", "ping"}, {"join"}, {"push"}}};
   for (int i = 0; i < 3; ++i) {
     const auto shape = static_cast<Shape>(Below(kShapes));
     const std::string name = "f" + std::to_string(i);
@@ -70,7 +71,7 @@ std::string ProgramGenerator::List(int depth) {
       depth);
 }
 
-// `first` calls nothing, so replacing it with a function that comes before cannot recurse.
+// `other` calls nothing, so this override cannot recurse.
 std::string ProgramGenerator::Callee(Shape shape) {
   const std::string name = Choose(functions_[shape]);
   return name == "other" || Below(4) != 0 ? name : "override( " + name + " , { first: other } )";

@@ -14,7 +14,7 @@
 namespace sandglass::safescript {
 namespace {
 
-constexpr uint32_t kPrograms = 200;
+constexpr uint32_t kPrograms = 400;
 
 std::string Replace(std::string text, std::string_view from, std::string_view to) {
   for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
