@@ -60,6 +60,9 @@ class InABrowser(PlaygroundTest):
 
     def tearDown(self):
         self.assertEqual(self.browser.get_log("browser"), [])
+        # The page's last request must not meet a server that is gone, and show in the next log.
+        self.browser.get("about:blank")
+        self.browser.get_log("browser")
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)

@@ -21,6 +21,7 @@ PROGRAMS = sorted(
 )
 # Reserved in TypeScript, so it is renamed there.
 RENAMED = {"arguments": "arguments_"}
+TARGET = ["--target", "es2022", "--module", "es2022"]
 
 NODE_DRIVER = """
 const sent: string[] = [];
@@ -46,6 +47,10 @@ def command(*words):
     if result.returncode != 0:
         raise AssertionError(f"{words} failed:\n{result.stdout}{result.stderr}")
     return result.stdout
+
+
+def node_rounds_integers():
+    return command("node", "--print", "typeof JSON.rawJSON") == "undefined\n"
 
 
 class EchoSession:
@@ -96,11 +101,18 @@ class TranspilersTest(unittest.TestCase):
         pairs = ", ".join(f"[{RENAMED.get(name, name)}, {json.dumps(a)}]" for name, a in calls)
         script = self.folder / f"{path.stem}.mts"
         script.write_text(command(SANDGLASS, "transpile-ts", path) + NODE_DRIVER % pairs)
-        return json.loads(command("node", "--no-warnings", script))
+        # Debian's Node reads no TypeScript, and has no global `crypto`.
+        command("tsc", "--noCheck", "--noResolve", *TARGET, script)
+        setup = self.folder / "setup.cjs"
+        setup.write_text('globalThis.crypto ??= require("node:crypto").webcrypto;')
+        return json.loads(
+            command("node", "--no-warnings", "--require", setup, script.with_suffix(".mjs"))
+        )
 
     def check_types(self):
-        options = "--strict --noEmit --skipLibCheck --target es2022 --module es2022"
-        command("tsc", *options.split(), *self.folder.glob("*.mts"))
+        command(
+            "tsc", "--strict", "--noEmit", "--skipLibCheck", *TARGET, *self.folder.glob("*.mts")
+        )
 
     def test_the_test_programs_pass(self):
         count = 0
@@ -111,6 +123,8 @@ class TranspilersTest(unittest.TestCase):
                 for name, outcome in zip(names, outcomes, strict=True):
                     count += 1
                     with self.subTest(path=path.name, name=name, runner=run.__name__):
+                        if "would round" in outcome.get("failed", "") and node_rounds_integers():
+                            self.skipTest("this Node is too old to keep a large integer's digits")
                         if name.startswith("fails"):
                             self.assertEqual(outcome.get("sent"), 0, outcome)
                         else:
