@@ -44,3 +44,18 @@ asm(R"(
   set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${file} COMPILE_OPTIONS -fno-lto)
   target_sources(${target} PRIVATE ${source})
 endfunction()
+
+# sandglass_python_tests(PREFIX [NAME=VALUE...]) makes each test_NAME.py the test PREFIX_NAME, which
+# finds the programs through $SANDGLASS_BIN.
+function(sandglass_python_tests prefix)
+  # Debian's own Python, which sees Debian's Python packages, comes before any other on PATH.
+  find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+  set(environment SANDGLASS_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${ARGN})
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+  foreach(module IN LISTS modules)
+    string(REGEX REPLACE "^test_(.*)\\.py$" "${prefix}_\\1" name ${module})
+    add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B -m unittest ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+  endforeach()
+endfunction()

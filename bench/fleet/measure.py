@@ -83,7 +83,11 @@ def fairness(rig: Rig, seconds: float) -> Iterator[Figure]:
     threads = len(os.sched_getaffinity(0))
     rivals = {
         "100 times as many": [ENDLESS, *at_once(100 * threads)],
-        "a flood of short runs": [*compute(1), "--runs=100000000", f"--concurrency={100 * threads}"],
+        "a flood of short runs": [
+            *compute(1),
+            "--runs=100000000",
+            f"--concurrency={100 * threads}",
+        ],
     }
     server = Server(rig, "--config", rig.tenants(few=UNMETERED, many=UNMETERED))
     # With fewer runs than threads, a tenant could not use its share.

@@ -35,7 +35,9 @@ class InstallTest(unittest.TestCase):
     def test_embedder_builds_against_the_package(self):
         source = shutil.copytree(ROOT / "examples/embedder", self.rig.folder / "embedder")
         build = source / "build"
-        output_of("cmake", "-GNinja", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        output_of(
+            "cmake", "-GNinja", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}"
+        )
         subprocess.run(["cmake", "--build", build], check=True)
         self.assertEqual(
             output_of(build / "in_process"),

@@ -36,9 +36,13 @@ class LoadedServerTest(unittest.TestCase):
         cls.start_prometheus(rig, server)
         wait_until(lambda: cls.query("sandglass_redis_up == 1"), "the first scrape")
 
-        rig.load(server.address, "acme", *REQUEST, f"--runs={ANSWERED}", "--reply-delay=40").report()
+        rig.load(
+            server.address, "acme", *REQUEST, f"--runs={ANSWERED}", "--reply-delay=40"
+        ).report()
         rig.load(server.address, "capped", rig.write("throw 1", ".js"), "--runs=20").report()
-        rig.load(server.address, "acme", *REQUEST, "--runs=7", "--streams=1", "--reply-delay=600000")
+        rig.load(
+            server.address, "acme", *REQUEST, "--runs=7", "--streams=1", "--reply-delay=600000"
+        )
         waiting = f'sandglass_runs_total{{outcome="ok"}} == {ANSWERED} and on (tenant) '
         wait_until(lambda: cls.query(waiting + "sandglass_active_runs == 7"), "the last scrape")
 
