@@ -29,8 +29,8 @@ constexpr const char* kSteps[] = {
     "x = await later(x)",
     "x = now(x) % 97",
     "x = (await Promise.all([later(x), later(x + 1), later(x + 2)])).reduce((a, b) => a + b)",
-    "x += await Promise.race([later(x), new Promise((r) => { t = setTimeout(r, 1e7); })]); "
-    "clearTimeout(t)",
+    R"(x += await Promise.race([later(x), new Promise((r) => { t = setTimeout(r, 1e7); })]);
+       clearTimeout(t))",
     "await new Promise((r) => setTimeout(r, 1)); x++",
     "x += Math.floor(Math.random() * 100)",
     "x += began % 1000 + (Date.now() >= began)",
