@@ -53,6 +53,12 @@ struct Results {
   }
 };
 
+// Whether the client ran out of tries before the run could begin.
+bool FoundNoServer(const client::Outcome& outcome) {
+  return !outcome.ok() && outcome.failure->retryable() &&
+         client::HasCode(*outcome.failure, ErrorCode::kUnavailable);
+}
+
 class Load {
  public:
   explicit Load(Context& context)
@@ -72,7 +78,7 @@ class Load {
     began_ = Clock::now();
     std::thread starter([this] { options_.rate ? StartAtRate(*options_.rate) : StartFirstRuns(); });
     std::unique_lock lock(mutex_);
-    const auto is_over = [this] { return results_.ended == options_.runs; };
+    const auto is_over = [this] { return results_.ended == runs_to_end_; };
     while (!over_.wait_for(lock, std::chrono::seconds(1), is_over)) {
       PrintLine(absl::StrFormat("%d of %d runs, %d refused, %d failed", results_.ended,
                                 options_.runs, results_.refused, results_.failed()),
@@ -101,7 +107,7 @@ class Load {
 
   // Latency counts from when a run was due, so a generator that falls behind hides nothing.
   void StartAtRate(double per_second) {
-    for (uint64_t i = 0; i < options_.runs; ++i) {
+    for (uint64_t i = 0; started_ < options_.runs; ++i) {
       const auto due =
           began_ + std::chrono::duration_cast<Clock::duration>(Seconds(i / per_second));
       std::this_thread::sleep_until(due);
@@ -116,9 +122,15 @@ class Load {
     if (options_.uncached) MakeDistinct(*spec.start.mutable_program(), index);
     client_.Start(std::move(spec), [this, due](const client::Outcome& outcome) {
       const Clock::time_point now = Clock::now();
+      if (FoundNoServer(outcome)) StartNoMore();
       if (!options_.rate) StartNext(now);
       Count(outcome, Seconds(now - due));
     });
+  }
+
+  void StartNoMore() {
+    const std::lock_guard lock(mutex_);
+    runs_to_end_ = std::min(runs_to_end_, started_.exchange(options_.runs));
   }
 
   // A comment would leave Safescript's normalized hash, and so its compiled code, in the cache.
@@ -141,7 +153,7 @@ class Load {
       if (failures.count++ == 0) failures.first_message = outcome.failure->message();
       if (client::HasCode(*outcome.failure, ErrorCode::kOverloaded)) ++results_.refused;
     }
-    if (++results_.ended < options_.runs) return;
+    if (++results_.ended < runs_to_end_) return;
     results_.seconds = Seconds(Clock::now() - began_).count();
     over_.notify_one();
   }
@@ -156,7 +168,10 @@ class Load {
   std::atomic<uint64_t> started_ = 0;
 
   std::mutex mutex_;
-  Results results_;  // Guarded by mutex_.
+  // Guarded by mutex_.
+  Results results_;
+  uint64_t runs_to_end_ = options_.runs;
+
   std::condition_variable over_;
 };
 

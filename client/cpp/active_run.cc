@@ -145,8 +145,10 @@ void ActiveRun::OnStreamEnd(const v1::Failure& reason, uint64_t frames_sent) {
   Resume(reason);
 }
 
-void ActiveRun::Retry(const v1::Failure& refusal) {
+void ActiveRun::Retry(v1::Failure refusal) {
   if (stop_reason_) return Fail(*stop_reason_);
+  // Only this attempt is known to have had no effect.
+  refusal.set_retryable(record_.journal_size() == 0);
   if (retries_ >= pool_.max_retries()) return Fail(refusal);
   const uint32_t backoff_ms = std::min(kFirstRetryMs << std::min(retries_++, 10U), kLongestRetryMs);
   pool_.loop()->PostAfter(std::chrono::milliseconds(std::max(backoff_ms, refusal.retry_after_ms())),

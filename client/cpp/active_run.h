@@ -54,7 +54,7 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
   void SendCommand(const v1::Command& command);
   void SendReplyIfAwaited(uint64_t call_id);
   void LeaveStream();
-  void Retry(const v1::Failure& refusal);
+  void Retry(v1::Failure refusal);
   void Resume(const v1::Failure& reason);
 
   void OnCall(v1::Call call);

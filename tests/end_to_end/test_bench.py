@@ -1,5 +1,8 @@
 """`sandglass bench`."""
 
+import json
+import subprocess
+
 from harness import CommandTest
 
 
@@ -22,3 +25,12 @@ class Bench(CommandTest):
         report = self.output(*self.bench("a.ss", "--runs", "3", "--uncached"), status=1)
         self.assertIn("0 succeeded, 0 refused, 3 failed", report)
         self.assertRegex(report, "runtime +3, first: no")
+
+    def test_it_stops_once_the_server_is_gone(self):
+        server = self.server()
+        options = ["--server", server.address, "--runs", str(10**9), "--json"]
+        bench = self.start("bench", self.write("a.js", "1"), *options, stderr=subprocess.PIPE)
+        self.assertIn("0 failed", bench.stderr.readline())
+        server.kill()
+        self.assertEqual(list(json.loads(bench.stdout.readline())["errors"]), ["unavailable"])
+        self.assertEqual(bench.wait(), 1)
