@@ -182,7 +182,7 @@ void ExecutionJob::SendServerRequests() {
 void ExecutionJob::TakeServerReplies() {
   for (Result<Reply>& reply : requests_->TakeEnded()) {
     if (!reply.ok()) return Fail(reply.failure());
-    if (journalled()) Write(*reply, frames().journal().add_replies());
+    if (journalled()) Write(*reply, frames().AddJournal().add_replies());
     Deliver(*std::move(reply), /*from_server=*/true);
   }
 }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 
 #include "sandglass/v1/executor.pb.h"
 
@@ -10,42 +9,36 @@ namespace sandglass::server {
 
 // One execution's frames, serialized as they are made. The bytes are an ExecuteResponse, and so is
 // any concatenation of them, which is how a stream coalesces frames without parsing them.
+//
+// Each method that returns a message begins a blank frame, to be filled in before the next call.
+// A buffer that is used again makes calls and journal entries without allocating.
 class FrameBuffer {
  public:
-  explicit FrameBuffer(uint64_t execution_id) : execution_id_(execution_id) {}
+  explicit FrameBuffer(uint64_t execution_id = 0) : execution_id_(execution_id) {}
 
-  // A blank frame, to be filled in before the next call.
-  v1::ServerFrame& Add() {
-    Serialize();
-    frame_ = message_.add_frames();
-    frame_->set_execution_id(execution_id_);
-    return *frame_;
-  }
+  // Only while it is empty.
+  void set_execution_id(uint64_t execution_id) { execution_id_ = execution_id; }
 
-  // Journal entries that follow one another share a frame.
-  v1::Journal& journal() {
-    return *(frame_ != nullptr && frame_->has_journal() ? *frame_ : Add()).mutable_journal();
-  }
+  v1::ServerFrame& Add();
+  v1::Call& AddCall();
+  // Continues the latest frame instead, if that is a journal.
+  v1::Journal& AddJournal();
 
   // Without the latest frame.
   size_t size_bytes() const { return bytes_.size(); }
-
-  std::string Take() {
-    Serialize();
-    return std::exchange(bytes_, {});
-  }
+  // Leaves it empty.
+  std::string Take();
 
  private:
-  void Serialize() {
-    if (frame_ == nullptr) return;
-    message_.AppendToString(&bytes_);
-    message_.clear_frames();
-    frame_ = nullptr;
-  }
+  v1::ServerFrame& Begin(v1::ExecuteResponse& message);
+  void Serialize();
 
-  const uint64_t execution_id_;
-  v1::ExecuteResponse message_;  // Holds the latest frame.
-  v1::ServerFrame* frame_ = nullptr;
+  uint64_t execution_id_;
+  // Each holds one frame at most.
+  v1::ExecuteResponse call_;
+  v1::ExecuteResponse journal_;
+  v1::ExecuteResponse other_;
+  v1::ExecuteResponse* latest_ = nullptr;  // The one that is yet to be serialized.
   std::string bytes_;
 };
 

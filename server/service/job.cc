@@ -57,8 +57,9 @@ void Job::Abort(ErrorCode code, std::string_view message) {
 std::optional<Lane> Job::Act(const Slice& slice) {
   if (ended()) return std::nullopt;
   if (slice.lane == Lane::kWoken) tenant().observer().OnQueueDelay(slice.queue_delay);
-  Turn turn{slice, FrameBuffer(id_), stream().input_ended()};
+  Turn turn{slice, stream().input_ended()};
   turn_ = &turn;
+  frames().set_execution_id(id_);
 
   std::optional<Lane> next;
   std::optional<Failure> fault;
@@ -72,7 +73,7 @@ std::optional<Lane> Job::Act(const Slice& slice) {
   if (!ended()) Account();
 
   if (ended()) {
-    stream().Send(turn.frames.Take(), id_);
+    stream().Send(frames().Take(), id_);
     return std::nullopt;
   }
   const TimePoint now = Clock::now();
@@ -257,7 +258,7 @@ int64_t Job::NowMs() {
 
 void Job::OnCall(const HostCall& call) {
   CountCall(call.name);
-  Write(call, frames().Add().mutable_call());
+  Write(call, &frames().AddCall());
 }
 
 void Job::OnLog(LogLevel level, std::string_view text) {
@@ -265,7 +266,7 @@ void Job::OnLog(LogLevel level, std::string_view text) {
 }
 
 void Job::OnJournal(const JournalEntry& entry) {
-  Write(entry, frames().journal().add_entries());
+  Write(entry, frames().AddJournal().add_entries());
 }
 
 }  // namespace sandglass::server

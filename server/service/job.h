@@ -87,7 +87,7 @@ class Job : public Actor, protected Embedder {
   bool input_ended() const { return turn_->input_ended; }
   const Slice& slice() const { return turn_->slice; }
   Pools& pools() const { return slice().worker.pools(); }
-  FrameBuffer& frames() { return turn_->frames; }
+  FrameBuffer& frames() { return slice().worker.frames(); }
   Stream& stream() const { return *origin_.stream; }
   Tenant& tenant() const { return stream().tenant(); }
   Node& node() const { return tenant().node(); }
@@ -103,7 +103,6 @@ class Job : public Actor, protected Embedder {
   // The state of the slice that is in progress.
   struct Turn {
     const Slice& slice;
-    FrameBuffer frames;
     bool input_ended = false;
     TimePoint wake_time = kNever;
   };

@@ -5,7 +5,13 @@
 #include <cerrno>
 #include <system_error>
 
+#include "server/service/frame_buffer.h"
+
 namespace sandglass::server {
+
+Worker::Worker(StackBudget& stacks) : pools_(&stacks), frames_(std::make_unique<FrameBuffer>()) {}
+
+Worker::~Worker() = default;
 
 uint64_t Worker::NextSeed() {
   if (seeds_left_ == 0) {

@@ -2,22 +2,29 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "core/session/pools.h"
 
 namespace sandglass::server {
 
+class FrameBuffer;
+
 // What a thread needs in order to run programs. For one thread at a time.
 class Worker {
  public:
-  explicit Worker(StackBudget& stacks) : pools_(&stacks) {}
+  explicit Worker(StackBudget& stacks);
+  ~Worker();
 
   Pools& pools() { return pools_; }
+  // Empty between slices.
+  FrameBuffer& frames() { return *frames_; }
   // Says nothing of any other seed, since those go to other tenants.
   uint64_t NextSeed();
 
  private:
   Pools pools_;
+  const std::unique_ptr<FrameBuffer> frames_;
   std::array<uint64_t, 32> seeds_{};
   size_t seeds_left_ = 0;
 };

@@ -48,7 +48,7 @@ constexpr Reading<Node> kNodeReadings[] = {
      [](Node& node) -> double { return node.memory.used(); }},
     {"sandglass_node_memory_limit_bytes", "The node's memory budget.",
      [](Node& node) -> double { return node.options.memory_bytes; }},
-    {"sandglass_node_stacks", "Fiber stacks in use.",
+    {"sandglass_node_stacks", "Fiber stacks, in use or kept for reuse.",
      [](Node& node) -> double { return node.stacks.in_use(); }},
     {"sandglass_node_stacks_limit", "The most fiber stacks that there may be.",
      [](Node& node) -> double { return node.stacks.limit(); }},
