@@ -1,8 +1,27 @@
 find_package(benchmark REQUIRED)
 
+add_library(bench_workload STATIC workload.cc)
+target_link_libraries(bench_workload PUBLIC sandglass_core_test_support)
+
 add_executable(request_bench request_bench.cc)
-target_link_libraries(request_bench PRIVATE sandglass_core_test_support benchmark::benchmark_main)
+target_link_libraries(request_bench PRIVATE bench_workload benchmark::benchmark_main)
 
 add_executable(safescript_bench safescript_bench.cc)
 target_link_libraries(safescript_bench
                       PRIVATE sandglass_core_test_support benchmark::benchmark_main)
+
+if(SANDGLASS_BUILD_SERVICE)
+  foreach(program bare_server call_load)
+    add_executable(${program} EXCLUDE_FROM_ALL grpc/${program}.cc)
+    target_link_libraries(${program} PRIVATE bench_workload sandglass_proto_grpc)
+  endforeach()
+endif()
+
+# scripts/bench installs QuickJS here.
+set(peers ${PROJECT_SOURCE_DIR}/.cache/tools/bench)
+if(EXISTS ${peers}/lib/quickjs/libquickjs.a)
+  add_executable(quickjs_bench EXCLUDE_FROM_ALL peers/quickjs_bench.cc)
+  target_include_directories(quickjs_bench SYSTEM PRIVATE ${peers}/include/quickjs)
+  target_link_libraries(quickjs_bench PRIVATE bench_workload benchmark::benchmark_main
+                                              ${peers}/lib/quickjs/libquickjs.a)
+endif()

@@ -2,36 +2,17 @@
 
 #include <benchmark/benchmark.h>
 
-#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "core/base/json_text.h"
+#include "bench/workload.h"
 #include "tests/core/support/test_embedder.h"
 
 namespace sandglass {
 namespace {
 
 constexpr int kResumedCalls = 200;
-
-struct Workload {
-  std::string source;
-  std::string args_json;
-  std::map<std::string, std::string, std::less<>> replies;  // By function.
-  std::string result_json;
-};
-
-Workload ReadRequest() {
-  const std::string stem = "bench/request/request";
-  Workload workload = {.source = ReadTestFile(stem + ".js"),
-                       .args_json = ReadTestFile(stem + ".input.json"),
-                       .result_json = *FormatJson(ReadTestFile(stem + ".expected.json"))};
-  const std::string replies = ReadTestFile(stem + ".host.json");
-  const Result<JsonMembers> members = JsonMembers::Of(replies);
-  for (const auto& [name, json] : *members) workload.replies[name] = json;
-  return workload;
-}
 
 Workload ManyCalls() {
   return {.source =
