@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rig import REQUEST, Fleet, Rig, Server, wait_until
 
 HERE = Path(__file__).resolve().parent
-ENDLESS = HERE / "endless.js"
+ENDLESS = str(HERE / "endless.js")
 UNMETERED = 'run.fuel = "unlimited"'
 MIB = 1 << 20
 
@@ -81,7 +81,7 @@ def isolation(rig: Rig, seconds: float) -> Iterator[Figure]:
 
 def fairness(rig: Rig, seconds: float) -> Iterator[Figure]:
     threads = len(os.sched_getaffinity(0))
-    rivals = {
+    rivals: dict[str, list[str]] = {
         "100 times as many": [ENDLESS, *at_once(100 * threads)],
         "a flood of short runs": [
             *compute(1),
@@ -117,18 +117,22 @@ def waiting(rig: Rig, seconds: float) -> Iterator[Figure]:
     # The last run starts well before the first has had its three replies.
     delay = f"--reply-delay={round(seconds * 500)}"
     load = rig.load(server.address, "one", *REQUEST, delay, *at_rate(runs / seconds, seconds))
-    await_runs(server, "one", runs)
-    metrics = server.metrics()
+    samples = []
+    while load.child.poll() is None:
+        samples.append(server.metrics())
+        time.sleep(0.2)
+    fullest = max(samples, key=lambda sample: sample("sandglass_active_runs"))
+    most = fullest("sandglass_active_runs")
     finished = load.report()["succeeded"]
-    each = (server.peak_resident_bytes() - idle) / runs
+    each = (server.peak_resident_bytes() - idle) / most
     yield Figure(
-        f"{runs:,} runs of request.js waiting at once, on "
-        f"{metrics('sandglass_open_streams'):.0f} streams",
+        f"{most:,.0f} runs of request.js waiting at once, on "
+        f"{fullest('sandglass_open_streams'):.0f} streams",
         f"{each / 1000:.1f} KB each at the resident peak "
-        f"({metrics('sandglass_node_memory_bytes') / runs / 1000:.1f} KB counted); "
+        f"({fullest('sandglass_node_memory_bytes') / most / 1000:.1f} KB counted); "
         f"{finished:,} finished",
-        "under 32 KB; all finish",
-        each < 32_000 and finished == runs,
+        f"{runs:,}, under 32 KB each; all finish",
+        each < 32_000 and most == finished == runs,
     )
 
 

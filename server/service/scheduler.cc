@@ -22,12 +22,15 @@ Slice SliceFor(Worker& worker, Lane lane, TimePoint since, TimePoint now) {
 }  // namespace
 
 Duration Share::QueueDelay(TimePoint now) const {
-  return now - std::min(now, oldest_woken_.load(std::memory_order_relaxed));
+  return std::max(now - std::min(now, oldest_woken_.load(std::memory_order_relaxed)),
+                  backlog_delay_.load(std::memory_order_relaxed));
 }
 
-void Share::NoteOldestWoken() {
+void Share::NoteDelay(unsigned threads) {
   const std::deque<Waiting>& woken = queue(Lane::kWoken).tasks;
   oldest_woken_.store(woken.empty() ? kNever : woken.front().since, std::memory_order_relaxed);
+  backlog_delay_.store(backlog_.Delay(queue(Lane::kPreempted).tasks.size(), threads),
+                       std::memory_order_relaxed);
 }
 
 Scheduler::Scheduler(unsigned max_threads, StackBudget& stacks)
@@ -36,7 +39,7 @@ Scheduler::Scheduler(unsigned max_threads, StackBudget& stacks)
 void Scheduler::Submit(std::shared_ptr<Task> task) {
   const TimePoint now = Clock::now();
   const std::lock_guard lock(mutex_);
-  Enqueue(std::move(task), Lane::kWoken, now);
+  Enqueue({std::move(task), now}, Lane::kWoken);
   WakeThread();
 }
 
@@ -53,7 +56,7 @@ TimePoint Scheduler::RunOrSubmit(std::shared_ptr<Task> task, Worker& worker, Tim
     Charge(share, Lane::kWoken, now - start);
   }
   if (next) {
-    Enqueue(std::move(task), *next, now);
+    Enqueue({std::move(task), now}, *next);
     WakeThread();
   }
   return now;
@@ -86,16 +89,35 @@ void Scheduler::CatchUp(Share& share) const {
       std::max(share.virtual_seconds_, virtual_clock_ - Seconds(kIdleCredit) / share.weight_);
 }
 
-void Scheduler::Enqueue(std::shared_ptr<Task> task, Lane lane, TimePoint now) {
-  Share& share = task->share();
+void Scheduler::Enqueue(Share::Waiting waiting, Lane lane) {
+  Share& share = waiting.task->share();
   if (share.waiting_++ == 0) {
     CatchUp(share);
     waiting_shares_.push_back(&share);
   }
   Share::Queue& queue = share.queue(lane);
   if (queue.tasks.empty()) queue.spent = std::max(queue.spent, share.lane_clock_ - kFullSlice);
-  queue.tasks.push_back({std::move(task), now});
-  share.NoteOldestWoken();
+  const auto place = waiting.turn > 0s ? queue.tasks.begin() : queue.tasks.end();
+  queue.tasks.insert(place, std::move(waiting));
+  share.NoteDelay(max_threads_);
+}
+
+// After a slice of `used` in `lane`. The task stays in `waiting` if it needs no further one.
+void Scheduler::Requeue(Share::Waiting& waiting, Lane lane, std::optional<Lane> next,
+                        Duration used) {
+  if (lane == Lane::kPreempted) {
+    Share& share = waiting.task->share();
+    const size_t others = share.queue(lane).tasks.size();
+    waiting.burst += used;
+    waiting.turn += used;
+    if (next != lane) {
+      share.backlog_.OnFinished(std::exchange(waiting.burst, {}));
+      waiting.turn = {};
+    } else if (!share.backlog_.ExtendTurn(waiting.turn, others, max_threads_)) {
+      waiting.turn = {};
+    }
+  }
+  if (next) Enqueue(std::move(waiting), *next);
 }
 
 void Scheduler::WakeThread() {
@@ -131,7 +153,7 @@ Share::Waiting Scheduler::Dequeue(Choice choice) {
   Share::Queue& queue = share.queue(choice.lane);
   Share::Waiting waiting = std::move(queue.tasks.front());
   queue.tasks.pop_front();
-  share.NoteOldestWoken();
+  share.NoteDelay(max_threads_);
   if (--share.waiting_ == 0) std::erase(waiting_shares_, &share);
   share.lane_clock_ = std::max(share.lane_clock_, queue.spent);
   virtual_clock_ = std::max(virtual_clock_, share.virtual_seconds_);
@@ -170,7 +192,8 @@ void Scheduler::Loop() {
     lock.lock();
     choice.share->running_unbroken_ -= unbroken;
     Charge(*choice.share, choice.lane, end - start);
-    if (next) Enqueue(std::move(waiting.task), *next, end);
+    waiting.since = end;
+    Requeue(waiting, choice.lane, next, end - start);
   }
 }
 

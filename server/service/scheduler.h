@@ -17,6 +17,7 @@
 #include <thread>
 #include <vector>
 
+#include "server/service/backlog.h"
 #include "server/service/worker.h"
 #include "server/tenants/clock.h"
 
@@ -52,7 +53,7 @@ class Share {
  public:
   void set_weight(uint32_t weight) { weight_ = weight; }
   Duration cpu_time() const { return Duration(cpu_ticks_); }
-  // How long the oldest task with new input has waited.
+  // How long the oldest task with new input has waited, or the preempted ones will, if longer.
   Duration QueueDelay(TimePoint now) const;
 
  private:
@@ -61,6 +62,8 @@ class Share {
   struct Waiting {
     std::shared_ptr<Task> task;
     TimePoint since;
+    Duration burst{};  // What it has had in the preempted lane since it last waited for input.
+    Duration turn{};   // The part of that since it last went to the back.
   };
   struct Queue {
     std::deque<Waiting> tasks;
@@ -68,14 +71,16 @@ class Share {
   };
 
   Queue& queue(Lane lane) { return queues_[static_cast<size_t>(lane)]; }
-  void NoteOldestWoken();
+  void NoteDelay(unsigned threads);
 
   std::atomic<uint32_t> weight_ = 1;
   std::atomic<Duration::rep> cpu_ticks_ = 0;
   std::atomic<TimePoint> oldest_woken_ = kNever;
+  std::atomic<Duration> backlog_delay_{};
 
   double virtual_seconds_ = 0;
   std::array<Queue, 3> queues_;
+  Backlog backlog_;
   Duration lane_clock_{};  // What the lane that was last served had spent.
   size_t waiting_ = 0;
   unsigned running_unbroken_ = 0;
@@ -104,7 +109,8 @@ class Scheduler {
   // These need the lock.
   bool MayRunInline(Share& share);
   void CatchUp(Share& share) const;
-  void Enqueue(std::shared_ptr<Task> task, Lane lane, TimePoint now);
+  void Enqueue(Share::Waiting waiting, Lane lane);
+  void Requeue(Share::Waiting& waiting, Lane lane, std::optional<Lane> next, Duration used);
   void WakeThread();
   std::optional<Lane> NextLane(Share& share) const;
   Choice Choose() const;

@@ -9,6 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kUsualRetry = 100ms;
+constexpr Duration kLongestRetry = 3s;
 
 // Starts are refused a little below a memory limit, which leaves admitted runs room to grow.
 uint64_t AdmissionLevel(uint64_t memory_limit) {
@@ -56,7 +57,7 @@ std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint n
     return Refuse(AdmissionLimit::kNodeMemory, kUsualRetry);
   }
   if (const Duration delay = share_.QueueDelay(now); WholeMs(delay) > limits.queue_delay_ms) {
-    return Refuse(AdmissionLimit::kQueueDelay, delay);
+    return Refuse(AdmissionLimit::kQueueDelay, std::min(delay, kLongestRetry));
   }
   if (const Duration wait = fuel_budget_->Wait(now); wait > 0s) {
     return Refuse(AdmissionLimit::kFuel, wait);

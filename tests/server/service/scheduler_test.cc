@@ -103,5 +103,71 @@ TEST_F(Scheduling, AQueueDelaysAndRefusesOnlyItsOwnTenant) {
   EXPECT_GE(refusal->retry_after, 2s);
 }
 
+// Needs a number of slices, each of which takes its whole time.
+class Steps final : public Task {
+ public:
+  Steps(Share& share, int slices, std::function<void(bool last)> on_slice)
+      : share_(share), slices_(slices), on_slice_(std::move(on_slice)) {}
+
+  Share& share() override { return share_; }
+  std::optional<Lane> RunSlice(const Slice& slice) override {
+    std::this_thread::sleep_until(slice.end);
+    on_slice_(--slices_ == 0);
+    return slices_ == 0 ? std::nullopt : std::optional(Lane::kPreempted);
+  }
+
+ private:
+  Share& share_;
+  int slices_;
+  const std::function<void(bool last)> on_slice_;
+};
+
+TEST_F(Scheduling, ACrowdOfRunsFinishesOneByOneRatherThanAllAtTheEnd) {
+  constexpr int kRuns = 100;
+  constexpr int kSlices = 10;
+  std::atomic<int> slices = 0;
+  std::atomic<int> slices_to_first_ten = 0;
+  std::atomic<int> finished = 0;
+  const auto submit = [&](int length) {
+    node_.scheduler.Submit(std::make_shared<Steps>(busy_.share(), length, [&](bool last) {
+      ++slices;
+      if (last && ++finished == 10) slices_to_first_ten = slices.load();
+      finished.notify_all();
+    }));
+  };
+  submit(5 * kSlices);
+  finished.wait(0);
+  for (int run = 0; run < kRuns; ++run) submit(kSlices);
+  while (finished <= kRuns) std::this_thread::sleep_for(1ms);
+  node_.scheduler.Stop();
+  // In plain rotation, none would end until each had had all its slices but one.
+  EXPECT_LT(slices_to_first_ten, kRuns * kSlices * 3 / 4);
+}
+
+TEST(Backlog, GivesLongTurnsOnlyInACrowdAndOnlyWhileRunsFinishInThem) {
+  Backlog backlog;
+  backlog.OnFinished(20ms);
+  EXPECT_FALSE(backlog.ExtendTurn(1ms, 15, 2));
+  EXPECT_TRUE(backlog.ExtendTurn(39ms, 16, 2));
+
+  backlog.OnFinished(1h);
+  Duration spent_on_loops{};
+  for (int loop = 0; loop < 25; ++loop) {
+    Duration turn = 1ms;
+    while (backlog.ExtendTurn(turn, 200, 2)) turn += 1ms;
+    spent_on_loops += turn;
+  }
+  EXPECT_LT(spent_on_loops, 2100ms);
+  EXPECT_FALSE(backlog.ExtendTurn(1ms, 200, 2));
+}
+
+TEST(Backlog, CountsAsDelayOnlyBeyondABatch) {
+  Backlog backlog;
+  EXPECT_EQ(backlog.Delay(5000, 2), 0s);
+  backlog.OnFinished(20ms);
+  EXPECT_EQ(backlog.Delay(256, 2), 0s);
+  EXPECT_EQ(backlog.Delay(300, 2), 3s);
+}
+
 }  // namespace
 }  // namespace sandglass::server
