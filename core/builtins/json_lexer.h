@@ -7,9 +7,9 @@
 
 #include <algorithm>
 #include <span>
-#include <string>
 #include <string_view>
 
+#include "core/builtins/json_errors.h"
 #include "core/builtins/json_parser.h"
 #include "core/builtins/json_scan.h"
 #include "core/vm/bigint.h"
@@ -20,8 +20,6 @@
 #include "core/vm/vm.h"
 
 namespace sandglass {
-
-enum class JsonEncoding { kCodeUnits, kUtf8 };
 
 // Pays for the length of long tokens; its caller pays for each token.
 template <typename Unit>
@@ -65,7 +63,7 @@ class JsonLexer {
 
   SANDGLASS_INLINE Value ReadWord(std::string_view word, Value value) {
     for (const char letter : word) {
-      if (Current() != letter) Fail("a value");
+      if (Current() != letter) FailAtToken();
       ++next_;
     }
     return value;
@@ -79,8 +77,10 @@ class JsonLexer {
     uint64_t magnitude = 0;
     if (Current() == '0') {
       ++next_;
+      if (AtDigit()) FailAtToken();
     } else {
-      magnitude = ReadDigits(negative ? "a digit" : "a value");
+      if (!negative && !AtDigit()) FailAtToken();
+      magnitude = ReadDigits("No number after minus sign in JSON");
     }
     if (Current() == '.' || (Current() | 0x20) == 'e') return ReadDecimal(start);
     if (next_ - digits > kMaxSafeDigits) return LargeInteger(start);
@@ -89,7 +89,8 @@ class JsonLexer {
     return Value::Integer(negative ? -integer : integer);
   }
 
-  [[noreturn]] void Fail(std::string_view expected) const;
+  [[noreturn]] void Fail(std::string_view problem) const { Here().Throw(vm_, problem); }
+  [[noreturn]] void FailAtToken() const { Here().ThrowUnexpectedToken(vm_); }
 
  private:
   // How far a scan goes between payments.
@@ -97,6 +98,10 @@ class JsonLexer {
   static constexpr ptrdiff_t kMaxSafeDigits = 15;
 
   int Current() const { return next_ != end_ ? *next_ : kEnd; }
+  bool AtDigit() const { return Current() >= '0' && Current() <= '9'; }
+  JsonFault Here() const {
+    return {std::span<const Unit>(begin_, end_), static_cast<size_t>(next_ - begin_), encoding_};
+  }
   StringView TextFrom(const Unit* start) const { return std::span<const Unit>(start, next_); }
 
   int SkipWhiteSpace() {
@@ -108,14 +113,14 @@ class JsonLexer {
   }
 
   // Wraps around if there are many, and stops once there are too many to convert.
-  SANDGLASS_INLINE uint64_t ReadDigits(std::string_view expected) {
+  SANDGLASS_INLINE uint64_t ReadDigits(std::string_view problem_if_none) {
     uint64_t number = 0;
     const Unit* next = next_;
     const Unit* const stop = next + std::min<size_t>(end_ - next, kMaxNumberUnits + 1);
     for (; next != stop && *next >= '0' && *next <= '9'; ++next) {
       number = number * 10 + (*next - '0');
     }
-    if (next == next_) Fail(expected);
+    if (next == next_) Fail(problem_if_none);
     next_ = next;
     return number;
   }
@@ -123,12 +128,12 @@ class JsonLexer {
   Value ReadDecimal(const Unit* start) {
     if (Current() == '.') {
       ++next_;
-      ReadDigits("a digit");
+      ReadDigits("Unterminated fractional number in JSON");
     }
     if ((Current() | 0x20) == 'e') {
       ++next_;
       next_ += Current() == '+' || Current() == '-';
-      ReadDigits("a digit");
+      ReadDigits("Exponent part is missing a number in JSON");
     }
     return NearestDouble(TextFrom(start));
   }
@@ -184,7 +189,8 @@ String* JsonLexer<Unit>::ReadAnyString() {
     }
     const int unit = Current();
     if (unit == '"') break;
-    if (unit < ' ') Fail(unit == kEnd ? "the closing quote" : "an escape such as \\n");
+    if (unit == kEnd) Fail("Unterminated string in JSON");
+    if (unit < ' ') Fail("Bad control character in string literal in JSON");
     if (unit == '\\') {
       chunk[size++] = ReadEscape();
     } else if (unit >= 0x80) {
@@ -209,17 +215,18 @@ template <typename Unit>
 char16_t JsonLexer<Unit>::ReadEscape() {
   ++next_;
   const int letter = Current();
+  if (letter == kEnd || letter > 0xFF) FailAtToken();
   if (letter != 'u') {
     const auto* escape = std::find_if(std::begin(kJsonEscapes), std::end(kJsonEscapes),
                                       [letter](JsonEscape row) { return row.letter == letter; });
-    if (escape == std::end(kJsonEscapes)) Fail("one of \" \\ / b f n r t u after the backslash");
+    if (escape == std::end(kJsonEscapes)) Fail("Bad escaped character in JSON");
     ++next_;
     return escape->unit;
   }
   ++next_;
   char16_t unit = 0;
   for (int i = 0; i < 4; ++i, ++next_) {
-    if (next_ == end_ || DigitValue(*next_) >= 16) Fail("a hexadecimal digit");
+    if (next_ == end_ || DigitValue(*next_) >= 16) Fail("Bad Unicode escape in JSON");
     unit = unit * 16 + DigitValue(*next_);
   }
   return unit;
@@ -233,32 +240,12 @@ char32_t JsonLexer<Unit>::ReadCharacter() {
       int32_t size = 0;
       UChar32 code_point = 0;
       U8_NEXT(next_, size, available, code_point);
-      if (code_point < 0) Fail("valid UTF-8");
+      if (code_point < 0) Fail("Invalid UTF-8 in JSON");
       next_ += size;
       return code_point;
     }
   }
   return *next_++;
-}
-
-template <typename Unit>
-void JsonLexer<Unit>::Fail(std::string_view expected) const {
-  if (next_ == end_) ThrowSyntaxError(vm_, "Unexpected end of JSON input");
-  size_t line = 1;
-  const Unit* line_begin = begin_;
-  for (const Unit* unit = begin_; unit != next_; ++unit) {
-    if ((unit - begin_) % 8 == 0) vm_.Charge(1);
-    if (*unit != '\n') continue;
-    ++line;
-    line_begin = unit + 1;
-  }
-  const bool printable = *next_ >= ' ' && *next_ < 0x7F;
-  const std::string found = printable ? std::string("token '") + static_cast<char>(*next_) + "'"
-                                      : "character code " + std::to_string(*next_);
-  ThrowSyntaxError(vm_, "Unexpected " + found + " in JSON at position " +
-                            std::to_string(next_ - begin_) + " (line " + std::to_string(line) +
-                            " column " + std::to_string(next_ - line_begin + 1) + "): expected " +
-                            std::string(expected));
 }
 
 }  // namespace sandglass

@@ -45,7 +45,8 @@ class Parser {
       Value value = BeginValue();
       while (!value.IsEmpty()) {
         if (depth_ == 0) {
-          if (lexer_.Peek() != lexer_.kEnd) lexer_.Fail("the end of the text");
+          if (lexer_.Peek() != lexer_.kEnd)
+            lexer_.Fail("Unexpected non-whitespace character after JSON");
           return value;
         }
         value = in_array() ? ContinueArray(value) : ContinueObject(value);
@@ -89,7 +90,7 @@ class Parser {
       if (waiting().size() == kMaxWaitingElements) MoveInto(Array::New(vm_, waiting()));
     }
     if (lexer_.Consume(',')) return Value::Empty();
-    if (!lexer_.Consume(']')) lexer_.Fail("',' or ']'");
+    if (!lexer_.Consume(']')) lexer_.Fail("Expected ',' or ']' after array element in JSON");
     return Close(container_.IsObject() ? container_ : Value(Array::New(vm_, waiting())));
   }
 
@@ -103,7 +104,7 @@ class Parser {
       ReadKey();
       return Value::Empty();
     }
-    if (!lexer_.Consume('}')) lexer_.Fail("',' or '}'");
+    if (!lexer_.Consume('}')) lexer_.Fail("Expected ',' or '}' after property value in JSON");
     if (container_.IsObject()) return Close(container_);
     Shape* shape = ShapeSoFar();
     RecentShape(shape->KeyAt(0).AsString()->FlatView()) = Value::Internal(shape);
@@ -111,7 +112,11 @@ class Parser {
   }
 
   void ReadKey() {
-    if (!lexer_.Consume('"')) lexer_.Fail("a property name in double quotes");
+    if (!lexer_.Consume('"')) {
+      const bool is_first = !container_.IsObject() && waiting().empty();
+      lexer_.Fail(is_first ? "Expected property name or '}' in JSON"
+                           : "Expected double-quoted property name in JSON");
+    }
     std::span<const Unit> units;
     if (!lexer_.TryReadPlainString(units)) {
       AddKey(ToPropertyKey(vm_, lexer_.ReadAnyString()));
@@ -119,7 +124,7 @@ class Parser {
       vm_.Charge(1 + units.size() / 8);
       if (container_.IsObject() || !IsExpectedKey(units)) AddKey(vm_.Key(StringView(units)));
     }
-    if (!lexer_.Consume(':')) lexer_.Fail("':'");
+    if (!lexer_.Consume(':')) lexer_.Fail("Expected ':' after property name in JSON");
   }
 
   SANDGLASS_INLINE bool IsExpectedKey(std::span<const Unit> units) {

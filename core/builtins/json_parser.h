@@ -1,5 +1,5 @@
 // JSON text to values. Both functions pay fuel as they go, accept any depth, run no script, and
-// throw a SyntaxError that gives the position of what is wrong.
+// throw a SyntaxError that tells where it is wrong.
 
 #pragma once
 

@@ -24,7 +24,7 @@ String* Encode(Vm& vm, String* text, const AsciiSet& kept) {
     return text;
   }
   if (ToWellFormed(vm, text) != text) {
-    ThrowError(vm, Intrinsic::kUriError, "URI malformed: the text has a lone surrogate");
+    ThrowError(vm, Intrinsic::kUriError, "URI malformed");
   }
   const StringView bytes = Utf8Of(vm, units);
   size_t length = 0;
@@ -43,7 +43,7 @@ char32_t DecodeCharacter(Vm& vm, StringView text, size_t& index) {
   int length = 0;
   do {
     const std::optional<uint8_t> byte = ReadPercentEscape(text, index);
-    if (!byte) ThrowError(vm, Intrinsic::kUriError, "URI malformed: a % escape is incomplete");
+    if (!byte) ThrowError(vm, Intrinsic::kUriError, "URI malformed");
     bytes[length++] = *byte;
     index += 3;
   } while (length <= U8_COUNT_TRAIL_BYTES(bytes[0]));
@@ -51,7 +51,7 @@ char32_t DecodeCharacter(Vm& vm, StringView text, size_t& index) {
   UChar32 character;
   U8_NEXT(bytes, read, length, character);
   if (character < 0) {
-    ThrowError(vm, Intrinsic::kUriError, "URI malformed: the % escapes are not UTF-8");
+    ThrowError(vm, Intrinsic::kUriError, "URI malformed");
   }
   return character;
 }

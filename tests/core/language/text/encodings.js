@@ -30,3 +30,4 @@ assertEqual(stream.decode(), "\ufffd");
 // Long text is encoded in pieces, and no piece may end inside a character.
 const long = "a" + "😀".repeat(9000);
 assertEqual([encoder.encode(long).length, new TextDecoder().decode(encoder.encode(long))], [36001, long]);
+assertEqual(assertThrows(URIError, () => decodeURIComponent("100%")).message, "URI malformed");
