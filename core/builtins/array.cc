@@ -1,5 +1,6 @@
 // The Array constructor, and the methods that only read an array.
 
+#include "core/builtins/array_from_async.h"
 #include "core/builtins/array_iterator.h"
 #include "core/builtins/array_methods.h"
 #include "core/builtins/installers.h"
@@ -29,20 +30,8 @@ Value IsArray(Vm& /*vm*/, const Arguments& args) {
   return Value::Bool(AsArray(args[0]) != nullptr);
 }
 
-// Whether a static method was called on a subclass, or on some other constructor.
-bool IsOtherConstructor(Vm& vm, Value receiver) {
-  return receiver != Value(vm.realm()[Intrinsic::kArray].constructor) && IsConstructor(receiver);
-}
-
-ArrayLike NewResult(Vm& vm, Value receiver, uint64_t length) {
-  Object* result = IsOtherConstructor(vm, receiver)
-                       ? Construct(vm, receiver, {IndexValue(length)}).AsObject()
-                       : NewArrayWithRoom(vm, length);
-  return {vm, result, length};
-}
-
 Value Of(Vm& vm, const Arguments& args) {
-  const ArrayLike result = NewResult(vm, args.this_value, args.size());
+  const ArrayLike result = NewArrayOfConstructor(vm, args.this_value, args.size());
   for (size_t index = 0; index < args.size(); ++index) result.Define(index, args[index]);
   result.SetLength(args.size());
   return result.object();
@@ -54,7 +43,7 @@ Value CollectItems(Vm& vm, Value receiver, Value items, Convert&& convert) {
   const Value open = GetMethod(vm, items, vm.symbols().iterator);
   if (open.IsUndefined()) {
     const ArrayLike source(vm, items);
-    const ArrayLike result = NewResult(vm, receiver, source.length());
+    const ArrayLike result = NewArrayOfConstructor(vm, receiver, source.length());
     for (uint64_t index = 0; index < source.length(); ++index) {
       vm.Charge(1);
       result.Define(index, convert(source.Get(index), IndexValue(index)));
@@ -62,8 +51,7 @@ Value CollectItems(Vm& vm, Value receiver, Value items, Convert&& convert) {
     result.SetLength(source.length());
     return result.object();
   }
-  const bool is_other = IsOtherConstructor(vm, receiver);
-  const ArrayLike result(vm, is_other ? Construct(vm, receiver).AsObject() : Array::New(vm), 0);
+  const ArrayLike result = NewArrayOfConstructor(vm, receiver);
   Object* iterator = RequireObject(vm, Call(vm, open, items), "an iterator");
   uint64_t count = 0;
   ForEachValue(vm, IteratorRecord::FromIterator(vm, iterator), [&](Value item) {
@@ -113,7 +101,10 @@ constexpr Method kMethods[] = {
 };
 // clang-format on
 
-constexpr Method kStatics[] = {{"from", 1, &From}, {"isArray", 1, &IsArray}, {"of", 0, &Of}};
+constexpr Method kStatics[] = {{"from", 1, &From},
+                               {"fromAsync", 1, &ArrayFromAsync},
+                               {"isArray", 1, &IsArray},
+                               {"of", 0, &Of}};
 
 }  // namespace
 

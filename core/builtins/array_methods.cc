@@ -75,4 +75,20 @@ SpliceRange SpliceRange::Read(const ArrayLike& self, const Arguments& args) {
   return {start, removed, RequireSafeLength(vm, self.length() - removed + args.From(2).size())};
 }
 
+bool IsOtherConstructor(Vm& vm, Value receiver) {
+  return receiver != Value(vm.realm()[Intrinsic::kArray].constructor) && IsConstructor(receiver);
+}
+
+ArrayLike NewArrayOfConstructor(Vm& vm, Value receiver) {
+  const bool is_other = IsOtherConstructor(vm, receiver);
+  return {vm, is_other ? Construct(vm, receiver).AsObject() : Array::New(vm), 0};
+}
+
+ArrayLike NewArrayOfConstructor(Vm& vm, Value receiver, uint64_t length) {
+  Object* result = IsOtherConstructor(vm, receiver)
+                       ? Construct(vm, receiver, {IndexValue(length)}).AsObject()
+                       : NewArrayWithRoom(vm, length);
+  return {vm, result, length};
+}
+
 }  // namespace sandglass

@@ -37,4 +37,10 @@ struct SpliceRange {
   uint64_t new_length;
 };
 
+// Whether a static method of Array was called on a subclass, or on some other constructor.
+bool IsOtherConstructor(Vm& vm, Value receiver);
+// What such a method fills in, for an iterable and for a known number of elements.
+ArrayLike NewArrayOfConstructor(Vm& vm, Value receiver);
+ArrayLike NewArrayOfConstructor(Vm& vm, Value receiver, uint64_t length);
+
 }  // namespace sandglass

@@ -85,18 +85,24 @@ constexpr Method kMethods[] = {
 
 }  // namespace
 
-IteratorRecord OpenAsyncIterator(Vm& vm, Value iterable) {
+std::optional<IteratorRecord> TryOpenAsyncIterator(Vm& vm, Value iterable) {
   const auto find = [&](PropertyKey symbol) {
     return iterable.IsNullish() ? Value() : GetMethod(vm, iterable, symbol);
   };
   const Value open_async = find(vm.symbols().async_iterator);
   if (!open_async.IsUndefined()) return OpenWith(vm, open_async, iterable);
   const Value open = find(vm.symbols().iterator);
-  if (open.IsUndefined()) ThrowTypeError(vm, Describe(vm, iterable) + " is not async iterable");
+  if (open.IsUndefined()) return std::nullopt;
   const IteratorRecord source = OpenWith(vm, open, iterable);
   auto* adapter = NewInstance<Adapter>(vm, Intrinsic::kAsyncFromSyncIterator);
   adapter->source = source;
   return IteratorRecord::FromIterator(vm, adapter);
+}
+
+IteratorRecord OpenAsyncIterator(Vm& vm, Value iterable) {
+  const std::optional<IteratorRecord> record = TryOpenAsyncIterator(vm, iterable);
+  if (!record) ThrowTypeError(vm, Describe(vm, iterable) + " is not async iterable");
+  return *record;
 }
 
 void InstallAsyncIterator(RealmBuilder& realm) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/vm/iteration.h"
 
 namespace sandglass {
@@ -8,5 +10,7 @@ namespace sandglass {
 // is all it has. The result's `iterator` is always an object and `next` its method, for the caller
 // to call and await: do not use IteratorRecord::Step.
 IteratorRecord OpenAsyncIterator(Vm& vm, Value iterable);
+// The same, but gives nothing for a value that is not iterable.
+std::optional<IteratorRecord> TryOpenAsyncIterator(Vm& vm, Value iterable);
 
 }  // namespace sandglass
