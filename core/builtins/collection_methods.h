@@ -130,6 +130,16 @@ class CollectionIterator : public Object {
     return self->yields_ == IterationKind::kValues ? value : NewPair(vm, entry->key, value);
   }
 
+  // Another iterator over what this one has left.
+  CollectionIterator* Copy(Vm& vm) const {
+    auto* copy = NewInstance<CollectionIterator>(vm, kId);
+    copy->collection_ = collection_;
+    copy->cursor_ = cursor_;
+    copy->yields_ = yields_;
+    return copy;
+  }
+  IterationKind yields() const { return yields_; }
+
   static void Install(RealmBuilder& realm) {
     const Method methods[] = {NextMethod<&Step>()};
     realm.DefineClass({.id = kId,

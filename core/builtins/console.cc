@@ -6,7 +6,9 @@
 #include "core/builtins/inspect.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/json_writer.h"
+#include "core/builtins/ordered_table.h"
 #include "core/vm/conversions.h"
+#include "core/vm/globals.h"
 #include "core/vm/number_text.h"
 #include "core/vm/string_builder.h"
 #include "core/vm/vm.h"
@@ -17,6 +19,7 @@ namespace {
 constexpr uint64_t kFuelPerLine = 20;
 constexpr std::string_view kDirectives = "sdifjoOc";
 constexpr int kDetailedDepth = 4;
+constexpr size_t kMaxIndentedGroups = 20;
 
 void AppendValue(Vm& vm, Value value, StringBuilder& out) {
   if (value.IsString()) return out.Append(value.AsString());
@@ -74,21 +77,66 @@ std::span<const Value> AppendFormatted(Vm& vm, StringView format, std::span<cons
   return values;
 }
 
-void WriteLine(Vm& vm, LogLevel level, std::string_view line) {
+// What one execution's console remembers.
+class ConsoleState : public Object {
+ public:
+  static const ObjectClass kClass;
+
+  // The console's functions are shared by all executions, so each execution keeps its state among
+  // its top-level bindings, under a private name that the functions capture. Null until it is
+  // needed.
+  static ConsoleState* Find(Vm& vm, const Arguments& args) {
+    return DynamicCast<ConsoleState>(Globals::GetOrUndefined(vm, KeyOf(args)));
+  }
+  static ConsoleState& Of(Vm& vm, const Arguments& args) {
+    if (ConsoleState* known = Find(vm, args)) return *known;
+    Object* state = Object::Allocate(vm, Shape::Root(vm, kClass, nullptr));
+    vm.lexicals()->Add(vm, KeyOf(args), state);
+    return *state->As<ConsoleState>();
+  }
+
+  void Trace(Tracer& tracer) const {
+    counts.Trace(tracer);
+    start_times.Trace(tracer);
+  }
+
+  OrderedTable counts;
+  OrderedTable start_times;
+  size_t open_groups;
+
+ private:
+  static PropertyKey KeyOf(const Arguments& args) { return args.callee->capture(0).AsSymbol(); }
+};
+
+const ObjectClass ConsoleState::kClass = ObjectClass::Of<ConsoleState>("Console");
+
+void WriteLine(Vm& vm, const Arguments& args, LogLevel level, std::string line) {
   vm.Charge(kFuelPerLine);
+  if (const ConsoleState* state = ConsoleState::Find(vm, args)) {
+    line.insert(0, 2 * std::min(state->open_groups, kMaxIndentedGroups), ' ');
+  }
   vm.host().Log(level, line);
 }
 
 template <LogLevel kLevel>
 Value Log(Vm& vm, const Arguments& args) {
-  WriteLine(vm, kLevel, FormatLogLine(vm, args.From(0)));
+  WriteLine(vm, args, kLevel, FormatLogLine(vm, args.From(0)));
   return {};
+}
+
+// ": " and the values, if there are any.
+std::string FormatDetail(Vm& vm, std::span<const Value> values) {
+  return values.empty() ? "" : ": " + FormatLogLine(vm, values);
 }
 
 Value Assert(Vm& vm, const Arguments& args) {
   if (ToBoolean(args[0])) return {};
-  const std::string detail = args.size() > 1 ? ": " + FormatLogLine(vm, args.From(1)) : "";
-  WriteLine(vm, LogLevel::kWarn, "Assertion failed" + detail);
+  WriteLine(vm, args, LogLevel::kWarn, "Assertion failed" + FormatDetail(vm, args.From(1)));
+  return {};
+}
+
+Value TraceCall(Vm& vm, const Arguments& args) {
+  WriteLine(vm, args, LogLevel::kError, "Trace" + FormatDetail(vm, args.From(0)));
   return {};
 }
 
@@ -99,25 +147,94 @@ Value Dir(Vm& vm, const Arguments& args) {
   if (!option.IsNullish()) depth = ToIntegerOrInfinity(vm, option);
   StringBuilder out(vm);
   AppendInspection(vm, args[0], static_cast<int>(std::clamp<double>(depth, -1, INT32_MAX)), out);
-  WriteLine(vm, LogLevel::kLog, out.Finish()->ToUtf8(vm));
+  WriteLine(vm, args, LogLevel::kLog, out.Finish()->ToUtf8(vm));
   return {};
 }
 
 Value Table(Vm& vm, const Arguments& args) {
   const Value rows = args[0];
-  WriteLine(vm, LogLevel::kLog, FormatLogLine(vm, {&rows, 1}));
+  WriteLine(vm, args, LogLevel::kLog, FormatLogLine(vm, {&rows, 1}));
+  return {};
+}
+
+Value Clear(Vm& /*vm*/, const Arguments& /*args*/) {
+  return {};
+}
+
+Value Group(Vm& vm, const Arguments& args) {
+  if (args.size() > 0) Log<LogLevel::kLog>(vm, args);
+  ++ConsoleState::Of(vm, args).open_groups;
+  return {};
+}
+
+Value GroupEnd(Vm& vm, const Arguments& args) {
+  ConsoleState& state = ConsoleState::Of(vm, args);
+  if (state.open_groups > 0) --state.open_groups;
+  return {};
+}
+
+String* LabelOf(Vm& vm, const Arguments& args) {
+  return args[0].IsUndefined() ? String::FromLatin1(vm, "default") : ToString(vm, args[0]);
+}
+
+Value Count(Vm& vm, const Arguments& args) {
+  String* label = LabelOf(vm, args);
+  Value& stored = ConsoleState::Of(vm, args).counts.FindOrAdd(vm, label).value;
+  const Value count = stored = Value::Number(stored.IsNumber() ? stored.AsNumber() + 1 : 1);
+  WriteLine(vm, args, LogLevel::kLog, label->ToUtf8(vm) + FormatDetail(vm, {&count, 1}));
+  return {};
+}
+
+Value CountReset(Vm& vm, const Arguments& args) {
+  ConsoleState::Of(vm, args).counts.Remove(vm, LabelOf(vm, args));
+  return {};
+}
+
+Value Time(Vm& vm, const Arguments& args) {
+  String* label = LabelOf(vm, args);
+  OrderedTable& start_times = ConsoleState::Of(vm, args).start_times;
+  if (!start_times.Has(vm, label)) start_times.Put(vm, label, Value::Number(vm.host().Now()));
+  return {};
+}
+
+template <bool kEnds>
+Value LogTime(Vm& vm, const Arguments& args) {
+  String* label = LabelOf(vm, args);
+  OrderedTable& start_times = ConsoleState::Of(vm, args).start_times;
+  const OrderedTable::Entry* entry = start_times.Find(vm, label);
+  if (entry == nullptr) return {};
+  const double start = entry->value.AsNumber();
+  const auto elapsed = static_cast<int64_t>(vm.host().Now() - start);
+  if (kEnds) start_times.Remove(vm, label);
+  const std::string detail = !kEnds && args.size() > 1 ? " " + FormatLogLine(vm, args.From(1)) : "";
+  WriteLine(vm, args, LogLevel::kLog,
+            label->ToUtf8(vm) + ": " + std::to_string(elapsed) + "ms" + detail);
   return {};
 }
 
 constexpr Method kFunctions[] = {
     {"assert", 0, &Assert},
+    {"clear", 0, &Clear},
+    {"count", 0, &Count},
+    {"countReset", 0, &CountReset},
     {"debug", 0, &Log<LogLevel::kDebug>},
     {"dir", 0, &Dir},
     {"error", 0, &Log<LogLevel::kError>},
+    {"group", 0, &Group},
+    {"groupCollapsed", 0, &Group},
+    {"groupEnd", 0, &GroupEnd},
     {"info", 0, &Log<LogLevel::kInfo>},
     {"log", 0, &Log<LogLevel::kLog>},
     {"table", 0, &Table},
+    {"trace", 0, &TraceCall},
     {"warn", 0, &Log<LogLevel::kWarn>},
+};
+
+// These read the clock, and a program's signature looks for them under `console` alone.
+constexpr Method kTimingFunctions[] = {
+    {"time", 0, &Time},
+    {"timeEnd", 0, &LogTime<true>},
+    {"timeLog", 0, &LogTime<false>},
 };
 
 }  // namespace
@@ -141,8 +258,20 @@ std::string FormatLogLine(Vm& vm, std::span<const Value> values) {
 }
 
 void InstallConsole(RealmBuilder& realm) {
-  realm.DefineNamespace("console", kFunctions);
-  realm.DefineNamespace("Console", kFunctions);
+  Vm& vm = realm.vm();
+  const Symbol* state_key = Symbol::New(vm, nullptr, Symbol::kPrivate);
+  const auto add = [&](Object* console, std::span<const Method> methods) {
+    for (const Method& method : methods) {
+      String* name = realm.Key(method.name).AsString();
+      realm.AddValue(console, method.name,
+                     NativeFunction::New(vm, method.native, name, method.length, {state_key}),
+                     kMethodAttributes);
+    }
+  };
+  Object* console = realm.DefineNamespace("console", {});
+  add(console, kFunctions);
+  add(console, kTimingFunctions);
+  add(realm.DefineNamespace("Console", {}), kFunctions);
 }
 
 }  // namespace sandglass

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/builtins/array_buffer.h"
-#include "core/builtins/collection.h"
+#include "core/builtins/collection_methods.h"
 #include "core/builtins/date.h"
 #include "core/builtins/json_scan.h"
 #include "core/builtins/regexp_object.h"
@@ -166,6 +166,10 @@ class Inspector {
       WriteError(object);
     } else if (object->IsCallable()) {
       WriteFunction(object);
+    } else if (const auto* map_iterator = object->As<CollectionIterator<MapObject>>()) {
+      WriteIterator("Map", map_iterator);
+    } else if (const auto* set_iterator = object->As<CollectionIterator<SetObject>>()) {
+      WriteIterator("Set", set_iterator);
     } else if (const auto* wrapper = object->As<PrimitiveObject>()) {
       Put("[");
       out_.Append(ConstructorName(vm_, object));
@@ -201,6 +205,22 @@ class Inspector {
     Put("]");
   }
 
+  template <typename Iterator>
+  void WriteIterator(const std::string& collection, const Iterator* iterator) {
+    const bool has_pairs = iterator->yields() == IterationKind::kEntries;
+    Put("[" + collection + (has_pairs ? " Entries]" : " Iterator]"));
+    if (level_->depth > max_depth_) return;
+    Iterator* rest = iterator->Copy(vm_);
+    Put(" {");
+    for (size_t count = 0; count <= kMaxItems; ++count) {
+      const Value item = Iterator::Step(vm_, rest);
+      if (item.IsEmpty()) break;
+      Put(count > 0 ? ", " : " ");
+      count < kMaxItems ? Write(item) : Put("... more items");
+    }
+    Put(" }");
+  }
+
   void WriteContainer(Object* object) {
     const bool is_list = object->IsArray() || object->kind == CellKind::kTypedArray;
     const StringView name = object->prototype() != nullptr ? NameOf(object) : StringView();
@@ -215,6 +235,11 @@ class Inspector {
       out_.Append(name);
       if (const std::optional<size_t> size = SizeOf(object)) Put("(" + std::to_string(*size) + ")");
       Put(" ");
+    } else if (const StringView tag = FindText(vm_, object, vm_.symbols().to_string_tag);
+               !is_list && !tag.empty()) {
+      Put("Object [");
+      out_.Append(tag);
+      Put("] ");
     }
     Put(is_list ? "[" : "{");
     level_->opening = " ";

@@ -18,7 +18,8 @@ constexpr size_t kNotFound = std::string_view::npos;
 constexpr std::string_view kGlobalObject = "globalThis";
 constexpr std::string_view kRandomness = "Math.random";
 // Any date leads back to Date.now, by way of its constructor.
-constexpr std::string_view kClocks[] = {"Date", "setTimeout", "setInterval"};
+constexpr std::string_view kClocks[] = {"Date",         "setTimeout",      "setInterval",
+                                        "console.time", "console.timeEnd", "console.timeLog"};
 constexpr std::string_view kTimelessFunctions[] = {"Date.parse", "Date.UTC"};
 
 // Each name, with its value if that is a string.

@@ -48,6 +48,10 @@ TEST(ConsoleTest, PrintsValuesOnOneLine) {
        "[Object: null prototype] {} { o: [Circular] }"},
       {"Object.freeze([1]), new Array(4e9)", "[ 1 ] [ <4000000000 empty items> ]"},
       {"'%s is %d%% %j%c %x', 'it', '5', { a: 1 }, 'red', 2", R"(it is 5% {"a":1} %x 2)"},
+      {"new Map([['k', 1]]).keys(), new Map([['k', 1]]).entries(), (function* () {})()",
+       "[Map Iterator] { 'k' } [Map Entries] { [ 'k', 1 ] } Object [Generator] {}"},
+      {"((it) => (it.next(), [it, it]))(new Set([1, 2]).values())",
+       "[ [Set Iterator] { 2 }, [Set Iterator] { 2 } ]"},
       {"'100%%'", "100%%"},
   };
   for (const Example& example : examples) {
@@ -72,14 +76,34 @@ TEST(ConsoleTest, CutsLongValuesShortAndShowsDeepOnesOnRequest) {
                                          "[ [ [ [ 1 ] ] ] ]", "Assertion failed: loud"));
 }
 
+TEST(ConsoleTest, GroupsCountsAndTimes) {
+  Execution execution(CompileForTest(R"(
+      Object.freeze(globalThis);
+      const { count, group, groupEnd } = console;
+      group('rows');
+      count(); count('bad'); count();
+      groupEnd(); groupEnd();
+      console.countReset(); count();
+      console.time('wait');
+      await new Promise((wake) => setTimeout(wake, 30));
+      console.timeLog('wait', { n: 1 }); console.timeEnd('wait'); console.timeEnd('wait');
+      console.trace('here');)"),
+                      {.collect_at_every_allocation = true});
+  TestEmbedder embedder;
+  RunToEnd(execution, embedder);
+  EXPECT_THAT(embedder.logs,
+              ElementsAre("rows", "  default: 1", "  bad: 1", "  default: 2", "default: 1",
+                          "wait: 30ms { n: 1 }", "wait: 30ms", "Trace: here"));
+}
+
 TEST(HostJsonTest, ReadsUtf8AndKeepsLargeIntegers) {
   const Example examples[] = {
       {"\xEF\xBB\xBF{\"v\":\r\n\"é😀\\ud800\"}", R"(["string","é😀\ud800"])"},
       {R"({"v":9007199254740992})", R"(["number",9007199254740992])"},
       {R"({"v":-9007199254740993})", R"(["bigint",-9007199254740993])"},
       {R"({"v":9007199254740993.0})", R"(["number",9007199254740992])"},
-      {"{\"v\":\"\xC3(\"}", "expected valid UTF-8"},
-      {"{\"v\":\"\xED\xA0\x80\"}", "expected valid UTF-8"},
+      {"{\"v\":\"\xC3(\"}", "Invalid UTF-8"},
+      {"{\"v\":\"\xED\xA0\x80\"}", "Invalid UTF-8"},
       {R"({"v":1,})", "line 1 column 8"},
   };
   for (const Example& example : examples) {

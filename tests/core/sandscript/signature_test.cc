@@ -41,6 +41,8 @@ TEST(ScriptSignature, ListsWhatIsNamed) {
   EXPECT_EQ(Reach("await Crm.find(1); ask.call(null); () => Crm['find']"), "Crm.find ask ");
   EXPECT_EQ(Reach("globalThis.Mail?.send(Math.random())"), "Mail.send random ");
   EXPECT_EQ(Reach("new Date()"), "clock ");
+  EXPECT_EQ(Reach("console.timeEnd()"), "clock ");
+  EXPECT_EQ(Reach("console.log(1)"), "");
   EXPECT_EQ(Reach("setTimeout(f, 1)"), "clock ");
   EXPECT_EQ(Reach("const Crm = {}; Crm.find(); (ask) => ask()"), "");
 }
