@@ -10,6 +10,7 @@
 #include "core/builtins/inspect.h"
 #include "core/builtins/json_output.h"
 #include "core/builtins/regexp_object.h"
+#include "core/builtins/url_search_params.h"
 #include "core/vm/bigint.h"
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
@@ -38,6 +39,7 @@ constexpr LostClass kLostClasses[] = {
     {&RegExpObject::kClass, "use String(regexp)"},
     {&ArrayBuffer::kClass, "use new Uint8Array(buffer)"},
     {&DataView::kClass, "use new Uint8Array(view.buffer)"},
+    {&UrlSearchParams::kClass, "use String(params) or Object.fromEntries(params)"},
     {&Promise::kClass, "await it first, or use await Promise.all(...) for several"},
 };
 
@@ -133,7 +135,7 @@ class Writer {
     return record;
   }
 
-  // Such as a generator, map.keys() or URLSearchParams.
+  // Such as a generator or map.keys().
   bool HasNothingButAnIterator(Object* object) {
     if (&object->object_class() == &Object::kClass || object->shape()->count() > 0) return false;
     if (object->IsArray() || object->kind == CellKind::kTypedArray) return false;

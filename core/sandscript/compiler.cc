@@ -37,6 +37,17 @@ bool IsDueToTypeScript(SourceCode code, const CompileError& error) {
   }
 }
 
+// Whether the fault is a colon in a statement that starts its line with a brace: an object that
+// was meant as the result, but is read as a block.
+bool IsDueToBareObject(const SourceCode& code, const CompileError& error) {
+  if (!code.text.substr(error.offset).starts_with(':')) return false;
+  for (size_t i = error.offset; i-- > code.start;) {
+    const bool starts_line = i == code.start || code.text[i - 1] == '\n';
+    if (starts_line && code.text[i] > ' ') return code.text[i] == '{';
+  }
+  return false;
+}
+
 Function& Parse(const SourceCode& code, const CompileOptions& options, Arena& arena,
                 NameTable& names) {
   try {
@@ -49,6 +60,9 @@ Function& Parse(const SourceCode& code, const CompileOptions& options, Arena& ar
       error.message +=
           " This looks like TypeScript: remove the types, or send the program as a .ts "
           "file or in a ```ts fence.";
+    } else if (IsDueToBareObject(code, error)) {
+      error.message +=
+          " A '{' that starts a statement opens a block: put an object in parentheses.";
     }
     throw;
   }

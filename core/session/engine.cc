@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/builtins/json_parser.h"
+#include "core/session/advice.h"
 #include "core/session/failure_report.h"
 #include "core/vm/promise.h"
 #include "core/vm/value_list.h"
@@ -101,9 +102,10 @@ void Engine::Refuel() {
   if (errand_) throw Abort{ErrorCode::kLimit, "The value is too large to inspect."};
   while (vm().fuel() < 0) {
     if (machine_.fuel_used() > options_.quotas.fuel) {
-      throw Abort{ErrorCode::kFuel, "The program used all of its " +
-                                        std::to_string(options_.quotas.fuel) +
-                                        " units of fuel. Look for an endless loop, or do less."};
+      const std::string suspect = time_.timers().empty() ? "" : " or a timer that is never cleared";
+      throw Abort{ErrorCode::kFuel,
+                  "The program used all of its " + std::to_string(options_.quotas.fuel) +
+                      " units of fuel. Look for an endless loop" + suspect + ", or do less."};
     }
     Suspend();
   }
@@ -225,7 +227,12 @@ void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
     if (!name_is_constant) name = "Error";
   }
   if (kind_ != Kind::kSafescript) {
-    if (name == "TypeError" && message.find("`await`") == std::string::npos)
+    const std::string advice = secrets_.empty() ? AdviceOn(thrown, message, trace) : "";
+    if (!advice.empty())
+      message += (message.empty() ? "" : message.ends_with('.') ? " " : ". ") + advice;
+    const bool may_lack_await =
+        name == "TypeError" || message.find("[object Promise]") != std::string::npos;
+    if (may_lack_await && message.find("`await`") == std::string::npos)
       message += MissingAwaitHint();
     message = name.empty() ? "Uncaught " + message : name + (message.empty() ? "" : ": ") + message;
   }
@@ -234,6 +241,13 @@ void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
   if (kind_ != Kind::kSession && journal_.replaying()) {
     journal_.FailAsDiverged("the program failed (" + failure_->message + ")");
   }
+}
+
+std::string Engine::AdviceOn(Value thrown, std::string_view message,
+                             std::span<const TraceEntry> trace) {
+  const bool is_about_a_name = !trace.empty() && trace.front().pc == advice_pc_ &&
+                               message.find(" is not ") != std::string_view::npos;
+  return is_about_a_name ? advice_ : DescribeCauses(vm(), thrown);
 }
 
 // Using a promise in place of its value typically gives a TypeError soon after the call.

@@ -120,6 +120,7 @@ class Engine : public Host {
   void RunTask();
   void Fail(ErrorCode code, std::string message, std::span<const TraceEntry> trace);
   std::string MissingAwaitHint();
+  std::string AdviceOn(Value thrown, std::string_view message, std::span<const TraceEntry> trace);
 
   static Value CallHostFunction(Vm& vm, const Arguments& args);
   Value MakeCall(uint32_t function, std::span<const Value> arguments);
@@ -136,6 +137,9 @@ class Engine : public Host {
   ArgumentWriter* argument_writer_ = nullptr;  // The innermost at work.
   size_t unfinished_argument_bytes_ = 0;
   uint64_t log_bytes_ = 0;
+  // For the latest error about a missing name, in case it goes uncaught; and where that was.
+  std::string advice_;
+  const uint16_t* advice_pc_ = nullptr;
 };
 
 }  // namespace sandglass

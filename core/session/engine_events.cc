@@ -6,9 +6,11 @@
 
 #include "core/builtins/json_parser.h"
 #include "core/builtins/json_writer.h"
+#include "core/session/advice.h"
 #include "core/session/engine.h"
 #include "core/session/failure_report.h"
 #include "core/vm/array.h"
+#include "core/vm/frame.h"
 #include "core/vm/promise.h"
 
 namespace sandglass {
@@ -253,7 +255,11 @@ void Engine::ClearTimer(uint32_t id) {
 }
 
 std::string Engine::Hint(Value base, std::string_view name) {
-  return kind_ == Kind::kSafescript ? "" : bindings_.Hint(vm(), base, name);
+  if (kind_ == Kind::kSafescript) return {};
+  std::string hint = bindings_.Hint(vm(), base, name);
+  advice_ = hint.empty() ? AdviceOnMissing(vm(), base, name) : "";
+  advice_pc_ = vm().frame() != nullptr ? vm().frame()->pc : nullptr;
+  return hint;
 }
 
 }  // namespace sandglass

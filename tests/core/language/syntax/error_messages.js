@@ -9,4 +9,5 @@ says(() => [...reply], "reply is not iterable");
 says(() => { const [first] = reply; }, "reply is not iterable");
 says(() => new Set(reply), "an object is not iterable");
 says(() => reply.items.map(String), "reply.items.map is not a function");
+says(() => "a".toUppercase(), '"a".toUppercase is not a function');
 says(() => reply.user.id, "Cannot read properties of undefined (reading 'id')");
