@@ -3,6 +3,7 @@
 
 #include "core/builtins/locale_date.h"
 
+#include <absl/strings/ascii.h>
 #include <unicode/udatpg.h>
 
 #include <algorithm>
@@ -50,7 +51,7 @@ constexpr std::string_view kDefaultTime = "hms";
 constexpr OptionChoice kDefaultPatterns[] = {
     {"yMd", "M/d/y"}, {"hms", "h:mm:ss a"}, {"yMdhms", "M/d/y, h:mm:ss a"}};
 
-constexpr std::string_view kUtcNames[] = {"UTC", "utc", "Etc/UTC", "GMT", "Etc/GMT"};
+constexpr std::string_view kUtcNames[] = {"utc", "etc/utc", "gmt", "etc/gmt"};
 
 struct Skeleton {
   std::string date;
@@ -60,7 +61,9 @@ struct Skeleton {
 
 void RequireUtc(const LocaleOptions& options) {
   const std::optional<std::string> zone = options.Text("timeZone");
-  if (!zone || std::count(std::begin(kUtcNames), std::end(kUtcNames), *zone) > 0) return;
+  if (!zone ||
+      std::count(std::begin(kUtcNames), std::end(kUtcNames), absl::AsciiStrToLower(*zone)) > 0)
+    return;
   RefuseUnsupported("the time zone \"" + *zone + "\"",
                     "use timeZone: \"UTC\", and add the zone's offset to the time yourself");
 }

@@ -35,6 +35,11 @@ size_t FindClosingLine(std::string_view source, size_t start, std::string_view f
   return kNotFound;
 }
 
+// Code may start with tildes too, but cannot end with them.
+bool OpensFence(std::string_view text) {
+  return text.starts_with("```") || (text.starts_with("~~~") && Trim(text).ends_with("~~~"));
+}
+
 SourceCode ReadFence(std::string_view source, size_t opening) {
   const size_t info = std::min(source.find_first_not_of(source[opening], opening), source.size());
   const std::string_view fence = source.substr(opening, info - opening);
@@ -57,8 +62,7 @@ SourceCode ReadFence(std::string_view source, size_t opening) {
 SourceCode FindCode(std::string_view source) {
   const size_t start = source.size() - WithoutByteOrderMark(source).size();
   const size_t first = source.find_first_not_of(kBlank, start);
-  if (first != kNotFound && source.substr(first).starts_with("```"))
-    return ReadFence(source, first);
+  if (first != kNotFound && OpensFence(source.substr(first))) return ReadFence(source, first);
   return {.text = source, .start = static_cast<uint32_t>(start)};
 }
 

@@ -237,6 +237,8 @@ TEST(Compiler, SaysWhereAndWhy) {
       {"Here it is:\n```js\n1\n```",
        "syntax 1:6 Expected ';' or an operator, but found 'it'. If this is text before a code "
        "fence"},
+      {"f();\n{\n  a: 1,\n  b: 2\n}",
+       "syntax 4:4 Expected ';' or an operator, but found ':'. A '{' that starts a statement"},
       {"with (a) b", "unsupported 1:1 'with' is not supported."},
       {"import a from 'a'", "unsupported 1:1 'import' is not supported"},
       {"await import('a')", "unsupported 1:7 'import' is not supported"},
@@ -268,8 +270,9 @@ TEST(Compiler, RefusesTypeScriptThatCannotBeErased) {
 }
 
 TEST(Compiler, ReadsAFenceHoweverItWasSaved) {
-  for (const char* source : {"```\n1\n```", "\xEF\xBB\xBF```js\r\n1\r\n```\r\n",
-                             "\n  ````js\n1\n  ````  ", "```TypeScript title\nlet a: B\n```"}) {
+  for (const char* source :
+       {"```\n1\n```", "~~~js\n1\n~~~", "~~~1", "\xEF\xBB\xBF```js\r\n1\r\n```\r\n",
+        "\n  ````js\n1\n  ````  ", "```TypeScript title\nlet a: B\n```"}) {
     EXPECT_EQ(Outcome(source), "ok") << source;
   }
 }

@@ -43,3 +43,4 @@ assertEqual(["base", "accent", "case"].map((sensitivity) => ["A", "á"].map((s) 
   [[0, 0], [0, -1], [-1, 0]]);
 assertEqual("é".localeCompare("e\u0301"), 0);
 assertEqual(["Àb".toLocaleLowerCase(), "iß".toLocaleUpperCase("en-US")], ["àb", "ISS"]);
+assertEqual(new Date(0).toLocaleDateString("en-US", { timeZone: "etc/Utc" }), "1/1/1970");
