@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -121,7 +122,9 @@ JsonObjectWriter Event(std::string_view kind) {
 }
 
 void PrintEvent(const JsonObjectWriter& event) {
-  PrintLine(event.Finish());
+  // JSON allows these in a string, but Node's readline and Python's splitlines end a line at them.
+  PrintLine(absl::StrReplaceAll(
+      event.Finish(), {{"\u0085", "\\u0085"}, {"\u2028", "\\u2028"}, {"\u2029", "\\u2029"}}));
 }
 
 void PrintValue(std::string_view json) {

@@ -32,6 +32,13 @@ class InProcess(CommandTest):
         self.write("main.ts", "const n: number = 1; console.log('n', n); console.error('oh')")
         self.assertEqual(self.finish("run", "main.ts", *self.service()), ("n 1\n", "oh\n"))
 
+    def test_no_character_splits_an_event_in_two(self):
+        text = "a\u2028b\u2029c\x85d"
+        self.write("main.js", f"console.log({json.dumps(text)}); return {json.dumps(text)}")
+        lines = self.output("run", "main.js", "--json", *self.service()).splitlines()
+        log, done = map(json.loads, lines)
+        self.assertEqual((log["text"], done["value"]), (text, text))
+
     def test_an_error_shows_its_place(self):
         self.write("lib/main.js", "let a = 1;\n\tlet é = ;\n")
         lines = self.complaint("run", "lib/main.js", *self.service()).splitlines()
