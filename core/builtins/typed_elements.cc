@@ -86,7 +86,9 @@ template <typename Iterator>
 ptrdiff_t CountBefore(Vm& vm, Iterator begin, Iterator end, double number) {
   using Element = std::iter_value_t<Iterator>;
   using Limits = std::numeric_limits<Element>;
-  if (Limits::is_integer && !(number >= Limits::lowest() && number <= Limits::max())) return -1;
+  const bool in_range = number >= static_cast<double>(Limits::lowest()) &&
+                        number <= static_cast<double>(Limits::max());
+  if (Limits::is_integer && !in_range) return -1;
   const auto wanted = static_cast<Element>(number);
   if (wanted != number) return -1;
   for (Iterator next = begin; next != end;) {

@@ -46,7 +46,7 @@ std::vector<std::string> Opcodes(std::string_view source) {
 }
 
 void RunOnSmallStack(std::function<void()> body) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(SANDGLASS_ADDRESS_SANITIZER)
   constexpr size_t kStackBytes = size_t{8} << 20;
 #else
   constexpr size_t kStackBytes = size_t{1} << 20;
