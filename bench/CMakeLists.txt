@@ -25,3 +25,7 @@ if(EXISTS ${peers}/lib/quickjs/libquickjs.a)
   target_link_libraries(quickjs_bench PRIVATE bench_workload benchmark::benchmark_main
                                               ${peers}/lib/quickjs/libquickjs.a)
 endif()
+
+find_package(absl REQUIRED)
+add_executable(fuel_bench fuel_bench.cc)
+target_link_libraries(fuel_bench PRIVATE sandglass_core_test_support absl::strings)

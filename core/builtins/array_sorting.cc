@@ -6,6 +6,7 @@
 #include "core/builtins/installers.h"
 #include "core/builtins/stable_sort.h"
 #include "core/vm/conversions.h"
+#include "core/vm/long_strings.h"
 
 namespace sandglass {
 namespace {
@@ -46,7 +47,7 @@ void SortAsText(Vm& vm, std::span<Value> values) {
                const StringView left = later.text.AsString()->FlatView();
                const StringView right = earlier.text.AsString()->FlatView();
                vm.ChargeBytes(std::min(left.length(), right.length()));
-               return left.Compare(right) < 0;
+               return CompareInPieces(vm, left, right) < 0;
              });
   for (size_t index = 0; index < count; ++index) values[index] = items[index].value;
 }

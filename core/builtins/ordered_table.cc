@@ -6,6 +6,7 @@
 
 #include "core/vm/bigint.h"
 #include "core/vm/errors.h"
+#include "core/vm/long_work.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -129,7 +130,9 @@ void OrderedTable::Rebuild(Vm& vm, const OrderedTable& source, uint32_t capacity
   built.dropped_ = source.dropped_ + source.used_ - source.size_;
   built.entries_ = ValueArray::New(vm, size_t{2} * capacity);
   built.index_ = Bytes::New(vm, sizeof(Slot) * 2 * capacity);
-  std::memset(built.slots(), 0, built.index_->size());
+  InPieces(vm, size_t{2} * capacity, kValuesPerPiece, [&](size_t begin, size_t end) {
+    std::memset(built.slots() + begin, 0, sizeof(Slot) * (end - begin));
+  });
   built.serials_ = has_holes ? Bytes::New(vm, sizeof(uint64_t) * source.size_) : source.serials_;
 
   for (uint32_t position = source.first_; position < source.used_; ++position) {

@@ -7,6 +7,7 @@
 #include "core/builtins/string_methods.h"
 #include "core/builtins/string_replace.h"
 #include "core/builtins/string_search.h"
+#include "core/vm/long_strings.h"
 
 namespace sandglass {
 namespace {
@@ -49,7 +50,7 @@ Value Includes(Vm& vm, const Arguments& args) {
 
 bool HasAt(Vm& vm, StringView text, StringView needle, size_t position) {
   vm.ChargeElements(needle.length());
-  return text.Slice(position, position + needle.length()) == needle;
+  return EqualInPieces(vm, text.Slice(position, position + needle.length()), needle);
 }
 
 Value StartsWith(Vm& vm, const Arguments& args) {

@@ -122,9 +122,8 @@ bool IsUtf8(Vm& vm, std::span<const uint8_t> bytes) {
 std::span<const uint8_t> TakeWholeCharacters(Vm& vm, TextDecoder* decoder,
                                              std::span<const uint8_t> input, bool more_follows) {
   if (decoder->pending_count > 0) {
-    vm.ChargeBytes(input.size());
     Bytes* joined = Bytes::New(vm, decoder->pending_count + input.size());
-    std::ranges::copy(input, std::copy_n(decoder->pending, decoder->pending_count, joined->data()));
+    MoveBytes(vm, input, std::copy_n(decoder->pending, decoder->pending_count, joined->data()));
     input = {joined->data(), joined->size()};
   }
   size_t whole = input.size();

@@ -108,6 +108,7 @@ class Engine : public Host {
   Promise* body_ = nullptr;     // Of the program or chunk, until it settles.
   uint64_t blocking_call_ = 0;  // The call that Main is suspended for, if any.
   size_t other_bytes_ = 0;      // What else the subclass wants counted as memory.
+  bool sliced_ = false;         // The embedder gave this Run a limit, so it expects pauses.
   std::optional<Failure> failure_;
   Machine machine_;
 

@@ -43,7 +43,9 @@ class Execution::Impl final : public Engine {
   void TakeResult(Value result);
   void Finish();
 
-  void YieldDuringCollection() override { Suspend(); }
+  void YieldDuringCollection() override {
+    if (sliced_) Suspend();
+  }
   void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const override;
   bool MayDeriveFromSecret(const CallRecord& call) const override;
 
@@ -67,6 +69,7 @@ void Execution::Impl::Admit(Pools& pools) {
 RunState Execution::Impl::Run(Pools& pools, Embedder& embedder, uint64_t slice_fuel) {
   if (ended()) return state_;
   if (phase_ == Phase::kNew) Admit(pools);
+  sliced_ = slice_fuel != kWholeRun;
   const bool ran = !failure_ && RunSlice(pools, embedder, slice_fuel);
   if (failure_ || phase_ == Phase::kFinished) {
     End(pools);

@@ -70,6 +70,7 @@ SessionRunResult SessionEngine::Run(Pools& pools, Embedder& embedder, uint64_t f
   const uint64_t fuel_before = machine_.fuel_used();
   pause_at_fuel_ = fuel_before + std::min(fuel, kMaxRunFuel);
   pause_ = Pause::kNone;
+  sliced_ = fuel != kWholeRun;
 
   FfiEmbedder ffi(*this, embedder);
   while (machine_.fuel_used() < pause_at_fuel_ && RunOnce(pools, ffi)) {

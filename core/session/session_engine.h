@@ -83,6 +83,7 @@ class SessionEngine final : public Engine {
   void BeforeEffect() override;
   void BeforeClockReading() override { AwaitCommands(Checkpoint::kClockReading); }
   void Refuel() override;
+  void YieldDuringCollection() override;
   void TraceRoots(Tracer& tracer) override;
 
   // session_state.cc
@@ -110,7 +111,7 @@ class SessionEngine final : public Engine {
   bool prepared_ = false;  // The VM has its globals.
   bool ended_ = false;
   bool at_statement_ = false;
-  bool inside_builtin_ = false;      // Suspended for fuel, not at a checkpoint.
+  bool inside_builtin_ = false;      // Suspended in the VM, not at a checkpoint.
   bool command_due_ = false;         // The replay has reached a command.
   bool starting_chunk_ = false;      // Its entry has not yet returned the promise for body_.
   std::optional<uint32_t> landing_;  // Where that entry is to go on, once its prologue has run.

@@ -157,6 +157,13 @@ void SessionEngine::Refuel() {
   inside_builtin_ = false;
 }
 
+void SessionEngine::YieldDuringCollection() {
+  if (is_running_errand() || !sliced_) return;
+  inside_builtin_ = true;
+  Suspend();
+  inside_builtin_ = false;
+}
+
 void SessionEngine::TraceRoots(Tracer& tracer) {
   Engine::TraceRoots(tracer);
   code_.Trace(tracer);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/vm/long_strings.h"
 #include "core/vm/open_addressing.h"
 #include "core/vm/string_internals.h"
 
@@ -19,7 +20,8 @@ void AtomTable::Insert(String* atom) {
 }
 
 void AtomTable::MoveTo(std::span<String*> slots) {
-  MoveSlots(slots_, slots, &Atoms::HashOf);
+  std::fill(slots.begin(), slots.end(), nullptr);
+  PlaceAllInSlots(slots, slots_, &Atoms::HashOf);
   slots_ = slots;
 }
 
@@ -36,7 +38,7 @@ String* Atoms::Find(StringView text, uint32_t hash) const {
 }
 
 String* Atoms::Intern(StringView text) {
-  const uint32_t hash = text.Hash(vm_.realm().hash_seed);
+  const uint32_t hash = HashInPieces(vm_, text);
   String* atom = Find(text, hash);
   return atom != nullptr ? atom : Add(text, hash);
 }
@@ -70,12 +72,14 @@ String* Atoms::Intern(String* string) {
 
 String* Atoms::Add(StringView text, uint32_t hash) {
   MakeRoom();
-  String* atom = StringInternals::AllocateFlat(vm_, text.length(), !text.FitsLatin1());
-  if (atom->wide()) {
-    text.CopyTo(atom->mutable_units<char16_t>());
-  } else {
-    text.CopyTo(atom->mutable_units<uint8_t>());
-  }
+  String* atom = StringInternals::AllocateFlat(vm_, text.length(), !FitsLatin1InPieces(vm_, text));
+  InPieces(vm_, text.length(), kUnitsPerPiece, [&](size_t begin, size_t end) {
+    if (atom->wide()) {
+      text.Slice(begin, end).CopyTo(atom->mutable_units<char16_t>() + begin);
+    } else {
+      text.Slice(begin, end).CopyTo(atom->mutable_units<uint8_t>() + begin);
+    }
+  });
   atom->flags |= String::kAtom;
   atom->hash_ = hash;
   own_.Insert(atom);
@@ -86,7 +90,15 @@ void Atoms::MakeRoom() {
   if (!own_.IsFull()) return;
   const size_t capacity = std::max<size_t>(16, 2 * own_.slots().size());
   Bytes* storage = Bytes::New(vm_, capacity * sizeof(String*));
-  own_.MoveTo({storage->data<String*>(), capacity});
+  AtomTable grown;
+  grown.MoveTo({storage->data<String*>(), capacity});
+  const std::span<String* const> atoms = own_.slots();
+  InPieces(vm_, atoms.size(), kHashedEntriesPerPiece, [&](size_t begin, size_t end) {
+    for (String* atom : atoms.subspan(begin, end - begin)) {
+      if (atom != nullptr) grown.Insert(atom);
+    }
+  });
+  own_ = grown;
   storage_ = storage;
 }
 

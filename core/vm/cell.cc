@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/vm/long_work.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -24,8 +25,12 @@ Bytes* Bytes::New(Vm& vm, size_t size) {
 ValueArray* ValueArray::New(Vm& vm, size_t size, std::span<const Value> prefix) {
   const size_t bytes = sizeof(ValueArray) + SizeOrImpossible(size) * sizeof(Value);
   auto* array = vm.heap().Allocate<ValueArray>(CellKind::kValueArray, bytes, size);
-  Value* const rest = std::copy(prefix.begin(), prefix.end(), array->data());
-  std::fill(rest, array->data() + size, Value::Empty());
+  Value* const values = array->data();
+  InPieces(vm, size, kValuesPerPiece, [&](size_t begin, size_t end) {
+    const size_t copied = std::clamp(prefix.size(), begin, end);
+    if (copied > begin) std::copy(prefix.data() + begin, prefix.data() + copied, values + begin);
+    std::fill(values + copied, values + end, Value::Empty());
+  });
   return array;
 }
 

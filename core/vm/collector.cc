@@ -8,6 +8,7 @@
 #include "core/vm/frame.h"
 #include "core/vm/heap.h"
 #include "core/vm/heap_region.h"
+#include "core/vm/long_work.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -105,7 +106,14 @@ void Heap::Drain(Tracer& tracer) {
   while (tracer.top_ != tracer.begin_) {
     Cell* const cell = *--tracer.top_;
     bytes += cell->cell_size;
-    TraceCell(tracer, cell);
+    if (cell->cell_size == 0 && cell->kind == CellKind::kValueArray) {
+      const std::span<const Value> values = static_cast<ValueArray*>(cell)->values();
+      InPieces(vm_, values.size(), kCellsPerTurn, [&](size_t begin, size_t end) {
+        tracer.VisitAll(values.subspan(begin, end - begin));
+      });
+    } else {
+      TraceCell(tracer, cell);
+    }
     if (++cells % kCellsPerTurn == 0) YieldToHost();
   }
   stats_.live_cells = cells;
@@ -113,7 +121,7 @@ void Heap::Drain(Tracer& tracer) {
 }
 
 void Heap::YieldToHost() {
-  vm_.host().YieldDuringCollection();
+  GiveWay(vm_);
 }
 
 void Heap::Freeze() {

@@ -62,6 +62,8 @@ void Heap::Reserve(size_t bytes) {
 
 Cell* Heap::AllocateSlowly(CellKind kind, size_t bytes, uint32_t extent) {
   if (bytes > options_.limit_bytes) FailAtLimit();
+  // A test can thus also pause a run at every allocation, and end it at any.
+  if (options_.collect_at_every_allocation) YieldToHost();
   if (allocated_since_collection_ >= collection_threshold_ ||
       options_.collect_at_every_allocation) {
     Collect();
@@ -188,6 +190,7 @@ void Heap::FinishSweeping() {
 }
 
 void Heap::SweepLargeCells() {
+  size_t bytes_freed = 0;
   Region** link = &large_cells_;
   while (Region* const region = *link) {
     Cell* const cell = region->first_cell();
@@ -197,7 +200,12 @@ void Heap::SweepLargeCells() {
       link = &region->next;
     } else {
       *link = region->next;
+      bytes_freed += region->bytes;
       FreeRegion(region);
+    }
+    if (bytes_freed >= kBlocksPerTurn * MemorySource::kMaxBlockBytes) {
+      bytes_freed = 0;
+      YieldToHost();
     }
   }
 }

@@ -10,6 +10,7 @@
 #include "core/vm/errors.h"
 #include "core/vm/exotic.h"
 #include "core/vm/function.h"
+#include "core/vm/long_work.h"
 #include "core/vm/object_storage.h"
 #include "core/vm/operators.h"
 #include "core/vm/prototype_chain.h"
@@ -231,10 +232,12 @@ void Object::OwnKeys(Vm& vm, ValueList& keys, KeyFilter filter) {
   const Shape* const shape = shape_;
   vm.Charge(shape->count());
   const auto append_if = [&](auto wanted) {
-    for (uint32_t slot = 0; slot < shape->count(); ++slot) {
-      if (filter != KeyFilter::kAll && (shape->AttributesAt(slot) & kEnumerable) == 0) continue;
-      if (wanted(shape->KeyAt(slot))) keys.Push(shape->KeyAt(slot).raw());
-    }
+    InPieces(vm, shape->count(), kValuesPerPiece, [&](uint32_t begin, uint32_t end) {
+      for (uint32_t slot = begin; slot < end; ++slot) {
+        if (filter != KeyFilter::kAll && (shape->AttributesAt(slot) & kEnumerable) == 0) continue;
+        if (wanted(shape->KeyAt(slot))) keys.Push(shape->KeyAt(slot).raw());
+      }
+    });
   };
 
   const bool exotic = IsExotic(this);

@@ -9,6 +9,7 @@
 #include "core/vm/errors.h"
 #include "core/vm/exotic.h"
 #include "core/vm/function.h"
+#include "core/vm/long_work.h"
 #include "core/vm/typed_array.h"
 
 namespace sandglass {
@@ -85,9 +86,12 @@ PropertyTable* ObjectStorage::CopyTable(Vm& vm, const Shape* shape, uint32_t cap
   auto* table = vm.heap().Allocate<PropertyTable>(CellKind::kPropertyTable,
                                                   PropertyTable::BytesFor(capacity));
   table->Initialize(capacity);
-  for (uint32_t slot = 0; slot < shape->count(); ++slot) {
-    if (!shape->KeyAt(slot).IsNone()) table->Append(shape->KeyAt(slot), shape->AttributesAt(slot));
-  }
+  InPieces(vm, shape->count(), kHashedEntriesPerPiece, [&](uint32_t begin, uint32_t end) {
+    for (uint32_t slot = begin; slot < end; ++slot) {
+      const PropertyKey key = shape->KeyAt(slot);
+      if (!key.IsNone()) table->Append(key, shape->AttributesAt(slot));
+    }
+  });
   return table;
 }
 
@@ -188,6 +192,8 @@ void ObjectStorage::Add(Vm& vm, Object* object, PropertyKey key, Property proper
     return;
   }
 
+  // So large a table is outside the processor's caches.
+  if (shape->count() >= kHashedEntriesPerPiece) vm.Charge(4);
   shape = BeginChange(vm, object);
   if (shape->count() == shape->table->capacity()) {
     const uint32_t live = shape->count() - shape->table->deleted();

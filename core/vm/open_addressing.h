@@ -37,10 +37,9 @@ void PlaceInSlots(std::span<T*> slots, T* cell, uint32_t hash) {
 }
 
 template <typename T, typename HashOf>
-void MoveSlots(std::span<T*> from, std::span<T*> to, HashOf hash_of) {
-  std::fill(to.begin(), to.end(), nullptr);
-  for (T* cell : from) {
-    if (cell != nullptr) PlaceInSlots(to, cell, hash_of(cell));
+void PlaceAllInSlots(std::span<T*> slots, std::span<T*> cells, HashOf hash_of) {
+  for (T* cell : cells) {
+    if (cell != nullptr) PlaceInSlots(slots, cell, hash_of(cell));
   }
 }
 

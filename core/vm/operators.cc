@@ -7,6 +7,7 @@
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
 #include "core/vm/function.h"
+#include "core/vm/long_strings.h"
 #include "core/vm/prototype_chain.h"
 
 namespace sandglass {
@@ -39,7 +40,7 @@ std::optional<int> Compare(Vm& vm, Value left, Value right) {
     const size_t common = std::min(first.length(), second.length());
     if (common > 0 && first[0] != second[0]) return first[0] - second[0];
     vm.ChargeBytes(first.wide() || second.wide() ? 8 * common : common);
-    return first.Compare(second);
+    return CompareInPieces(vm, first, second);
   }
   if (left.IsBigInt()) return CompareBigInt(vm, left.AsBigInt(), right);
   if (right.IsBigInt()) {

@@ -10,7 +10,7 @@ namespace {
 
 Object* NewArgumentsObject(Vm& vm, std::span<const Value> arguments) {
   const Realm& realm = vm.realm();
-  vm.Charge(4 + 2 * arguments.size());
+  vm.Charge(4);
   Shape* const shape = Shape::Root(vm, kArgumentsClass, realm[Intrinsic::kObject].prototype);
   Object* const object = Object::Allocate(vm, shape, 3 + arguments.size());
   auto* const thrower = vm.heap().Allocate<Accessor>(CellKind::kAccessor);
@@ -21,6 +21,7 @@ Object* NewArgumentsObject(Vm& vm, std::span<const Value> arguments) {
   object->Add(vm, realm.symbols.iterator,
               realm[Intrinsic::kArray].prototype->Get(vm, realm.names.values), kMethodAttributes);
   for (uint32_t index = 0; index < arguments.size(); ++index) {
+    vm.Charge(2);
     object->Add(vm, PropertyKey::Index(index), arguments[index]);
   }
   return object;

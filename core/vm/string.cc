@@ -1,9 +1,12 @@
 #include "core/vm/string.h"
 
+#include <unicode/utf16.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "core/vm/errors.h"
+#include "core/vm/long_strings.h"
 #include "core/vm/string_builder.h"
 #include "core/vm/string_internals.h"
 
@@ -28,6 +31,15 @@ void WithUnits(StringView units, Write&& write) {
   });
 }
 
+bool IsAscii(Vm& vm, std::string_view text) {
+  bool ascii = true;
+  InPieces(vm, text.size(), kUnitsPerPiece, [&](size_t begin, size_t end) {
+    ascii = ascii && std::all_of(text.begin() + begin, text.begin() + end,
+                                 [](char byte) { return (byte & 0x80) == 0; });
+  });
+  return ascii;
+}
+
 }  // namespace
 
 void ThrowStringTooLong(Vm& vm) {
@@ -49,16 +61,14 @@ String* String::New(Vm& vm, StringView units) {
     std::memcpy(string->mutable_units<uint8_t>(), units.data(), units.length());
     return string;
   }
-  String* string = StringInternals::AllocateFlat(vm, units.length(), !units.FitsLatin1());
+  String* string =
+      StringInternals::AllocateFlat(vm, units.length(), !FitsLatin1InPieces(vm, units));
   WithUnits(string->FlatView(), [&](auto* out) { CopyMetered(vm, units, out); });
   return string;
 }
 
 String* String::FromUtf8(Vm& vm, std::string_view text) {
-  if (text.size() <= kMaxLength &&
-      std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; })) {
-    return FromLatin1(vm, text);
-  }
+  if (text.size() <= kMaxLength && IsAscii(vm, text)) return FromLatin1(vm, text);
   StringBuilder builder(vm);
   builder.AppendUtf8(text);
   return builder.Finish();
@@ -204,7 +214,7 @@ String* String::Slice(Vm& vm, size_t begin, size_t end) {
 uint32_t String::ComputeHash(Vm& vm) {
   const StringView units = View(vm);
   if (length() >= Atoms::kLongAtomLength) vm.ChargeBytes(length());
-  hash_ = units.Hash(vm.realm().hash_seed);
+  hash_ = HashInPieces(vm, units);
   return hash_;
 }
 
@@ -212,12 +222,27 @@ bool String::HasSameUnits(Vm& vm, String* other) {
   const StringView units = View(vm);
   const StringView other_units = other->View(vm);
   if (length() >= Atoms::kLongAtomLength) vm.ChargeBytes(length());
-  return units == other_units;
+  return EqualInPieces(vm, units, other_units);
 }
 
 std::string String::ToUtf8(Vm& vm) {
   vm.ChargeElements(length());
-  return View(vm).ToUtf8();
+  const StringView units = View(vm);
+  if (units.length() <= kUnitsPerPiece) return units.ToUtf8();
+  // The text must fit in the quota while it is made. Only the part that is written is ever touched.
+  const size_t most_bytes = size_t{units.length()} * (wide() ? 3 : 2);
+  std::string text;
+  text.reserve(most_bytes);
+  for (size_t begin = 0; begin < units.length();) {
+    size_t end = std::min<size_t>(units.length(), begin + kUnitsPerPiece);
+    if (end < units.length() && U16_IS_LEAD(units[end - 1])) --end;
+    units.Slice(begin, end).AppendUtf8To(text);
+    begin = end;
+    vm.heap().Reserve(text.size());
+    vm.heap().Release(text.size());
+    GiveWay(vm);
+  }
+  return text;
 }
 
 }  // namespace sandglass

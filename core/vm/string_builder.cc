@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/vm/long_strings.h"
 #include "core/vm/string_internals.h"
 
 namespace sandglass {
@@ -12,7 +13,7 @@ namespace sandglass {
 void StringBuilder::AppendSlowly(StringView units) {
   const size_t needed = length_ + units.length();
   if (needed > String::kMaxLength) ThrowStringTooLong(vm_);
-  const bool wide = wide_ || !units.FitsLatin1();
+  const bool wide = wide_ || !FitsLatin1InPieces(vm_, units);
   if (needed > capacity_) {
     Reallocate(std::min<size_t>(std::max(needed, 2 * capacity_), String::kMaxLength), wide);
   } else if (wide != wide_) {

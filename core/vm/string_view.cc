@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/vm/long_strings.h"
 #include "core/vm/string.h"
 
 namespace sandglass {
@@ -46,6 +47,33 @@ void CopyUnits(std::span<const From> units, To* out) {
   std::copy(units.begin() + done, units.end(), out + done);
 }
 
+constexpr uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
+
+// Takes eight units at a time, as a word of their low bytes and a word of their high ones.
+SANDGLASS_INLINE uint64_t MixUnits(StringView text, uint64_t seed, uint64_t hash) {
+  for (size_t start = 0; start < text.length(); start += 8) {
+    uint64_t low = 0;
+    uint64_t high = 0;
+    if (text.wide()) {
+      for (size_t i = 0; i < 8 && start + i < text.length(); ++i) {
+        const uint64_t unit = text.wide_units()[start + i];
+        low |= (unit & 0xFF) << 8 * i;
+        high |= (unit >> 8) << 8 * i;
+      }
+    } else {
+      low = LoadUpToEight(text.narrow_units().data() + start, text.length() - start);
+    }
+    hash = Mix(low ^ seed, hash ^ kOdd);
+    if (high != 0) hash = Mix(high ^ seed, hash + kOdd);
+  }
+  return hash;
+}
+
+uint32_t FinishHash(uint64_t hash) {
+  const auto folded = static_cast<uint32_t>(Mix(hash, kOdd));
+  return folded != 0 ? folded : 1;
+}
+
 }  // namespace
 
 char32_t StringView::CodePointAt(size_t index) const {
@@ -62,10 +90,13 @@ bool StringView::operator==(StringView other) const {
 }
 
 int StringView::Compare(StringView other) const {
+  // Comparing bytes cannot order wide units, but is quick to show that they are equal.
+  constexpr size_t kWorthAQuickLook = 64;
   const size_t common = std::min(length_, other.length_);
   if (!wide_ && !other.wide_ && common > 0) {
     if (const int order = std::memcmp(data_, other.data_, common)) return order;
-  } else {
+  } else if (wide_ != other.wide_ || common < kWorthAQuickLook ||
+             std::memcmp(data_, other.data_, 2 * common) != 0) {
     for (size_t i = 0; i < common; ++i) {
       if (const int order = (*this)[i] - other[i]) return order;
     }
@@ -92,27 +123,36 @@ void StringView::CopyTo(char16_t* out) const {
   Visit([out](auto units) { CopyUnits(units, out); });
 }
 
-// Takes eight units at a time, as a word of their low bytes and a word of their high ones.
 uint32_t StringView::Hash(uint64_t seed) const {
-  constexpr uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
-  uint64_t hash = seed + length_;
-  for (size_t start = 0; start < length_; start += 8) {
-    uint64_t low = 0;
-    uint64_t high = 0;
-    if (wide_) {
-      for (size_t i = 0; i < 8 && start + i < length_; ++i) {
-        const uint64_t unit = wide_units()[start + i];
-        low |= (unit & 0xFF) << 8 * i;
-        high |= (unit >> 8) << 8 * i;
-      }
-    } else {
-      low = LoadUpToEight(narrow_units().data() + start, length_ - start);
-    }
-    hash = Mix(low ^ seed, hash ^ kOdd);
-    if (high != 0) hash = Mix(high ^ seed, hash + kOdd);
+  return FinishHash(MixUnits(*this, seed, seed + length_));
+}
+
+uint32_t HashInPieces(Vm& vm, StringView text) {
+  static_assert(kUnitsPerPiece % 8 == 0);
+  const uint64_t seed = vm.realm().hash_seed;
+  uint64_t hash = seed + text.length();
+  InPieces(vm, text.length(), kUnitsPerPiece,
+           [&](size_t begin, size_t end) { hash = MixUnits(text.Slice(begin, end), seed, hash); });
+  return FinishHash(hash);
+}
+
+int CompareLongUnits(Vm& vm, StringView left, StringView right) {
+  const size_t common = std::min(left.length(), right.length());
+  for (size_t begin = 0; begin < common; begin += kUnitsPerPiece) {
+    if (begin > 0) GiveWay(vm);
+    const size_t end = std::min(common, begin + kUnitsPerPiece);
+    if (const int order = left.Slice(begin, end).Compare(right.Slice(begin, end))) return order;
   }
-  const auto folded = static_cast<uint32_t>(Mix(hash, kOdd));
-  return folded != 0 ? folded : 1;
+  return static_cast<int>(left.length()) - static_cast<int>(right.length());
+}
+
+bool FitsLatin1InPieces(Vm& vm, StringView text) {
+  for (size_t begin = 0; text.wide() && begin < text.length(); begin += kUnitsPerPiece) {
+    if (begin > 0) GiveWay(vm);
+    const size_t end = std::min<size_t>(text.length(), begin + kUnitsPerPiece);
+    if (!text.Slice(begin, end).FitsLatin1()) return false;
+  }
+  return true;
 }
 
 void StringView::AppendUtf8To(std::string& out) const {

@@ -1,5 +1,6 @@
 #include "core/vm/transitions.h"
 
+#include "core/vm/long_work.h"
 #include "core/vm/open_addressing.h"
 
 namespace sandglass {
@@ -39,7 +40,10 @@ void Transitions::Insert(Vm& vm, Shape* shape) {
     const size_t capacity = std::max<size_t>(32, 2 * slots_.size());
     Bytes* storage = Bytes::New(vm, capacity * sizeof(Shape*));
     const std::span<Shape*> slots(storage->data<Shape*>(), capacity);
-    MoveSlots(slots_, slots, &HashOf);
+    std::fill(slots.begin(), slots.end(), nullptr);
+    InPieces(vm, slots_.size(), kHashedEntriesPerPiece, [&](size_t begin, size_t end) {
+      PlaceAllInSlots(slots, slots_.subspan(begin, end - begin), &HashOf);
+    });
     storage_ = storage;
     slots_ = slots;
   }

@@ -120,7 +120,7 @@ bool SessionJob::RunStep(v1::RunCommand& command, v1::CommandResult& result) {
   SessionRunResult run = session_->Run(pools(), *this, step, StepModeOf(command.step()));
   run.fuel_remaining += fuel - step;
   if (command.has_fuel()) command.set_fuel(run.fuel_remaining);
-  if (run.pause == Pause::kFuel && fuel > step) return false;
+  if (run.pause == Pause::kFuel && run.fuel_remaining > 0) return false;
 
   if (!command.has_fuel()) run.fuel_remaining = 0;
   if (run.error) ConcealIfInternal(*run.error, slice().worker, node().observer);

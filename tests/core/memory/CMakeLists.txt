@@ -1,0 +1,1 @@
+sandglass_test(memory sandglass_core_test_support)
