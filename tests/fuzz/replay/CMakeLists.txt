@@ -1,0 +1,1 @@
+sandglass_test(fuzz_replay sandglass_fuzz_targets)
