@@ -6,6 +6,7 @@
 #include "client/cli/files.h"
 #include "client/cli/output.h"
 #include "client/cli/requests.h"
+#include "core/safescript/pin.h"
 #include "core/safescript/signature.h"
 
 namespace sandglass::cli {

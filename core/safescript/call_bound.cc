@@ -40,7 +40,7 @@ void CallBound::Summarize(uint32_t index) {
     run.Add(by_guard[guard]);
     for (; variable < function.steps.size() && function.steps[variable].guard == guard;
          ++variable) {
-      run.Add(CallsOf(index, *function.steps[variable].node));
+      AddCalls(index, *function.steps[variable].node, run);
     }
     by_guard[guard] = run.Finish();
   }
@@ -64,20 +64,25 @@ Polynomial CallBound::ForEntry(uint32_t function) {
 }
 
 Polynomial CallBound::CallsOf(uint32_t function, const Node& node) {
+  Algebra::Sum sum(algebra_);
+  AddCalls(function, node, sum);
+  return sum.Finish();
+}
+
+void CallBound::AddCalls(uint32_t function, const Node& node, Algebra::Sum& sum) {
   if (node.kind == Kind::kConditional) {
-    const Polynomial branch =
-        algebra_.Cover(CallsOf(function, node.operand(1)), CallsOf(function, node.operand(2)));
-    return algebra_.Add(CallsOf(function, node.operand(0)), branch);
+    sum.Add(algebra_.Cover(CallsOf(function, node.operand(1)), CallsOf(function, node.operand(2))));
+    return AddCalls(function, node.operand(0), sum);
   }
-  Polynomial calls{node.label == kNone ? 0.0 : 1.0};
+  if (node.label != kNone) sum.Add({1});
   if (node.CallsFunction() && !calls_[node.index].is_zero()) {
-    calls = Cover(AtCall(function, node, Exactly(calls_[node.index])));
+    Polynomial calls = Cover(AtCall(function, node, Exactly(calls_[node.index])));
     if (node.kind != Kind::kCall) {
       calls = algebra_.Multiply(calls, Cover(Of(function, *node.edges.back().node, kLength)));
     }
+    sum.Add(calls);
   }
-  for (const Edge& edge : node.edges) calls = algebra_.Add(calls, CallsOf(function, *edge.node));
-  return calls;
+  for (const Edge& edge : node.edges) AddCalls(function, *edge.node, sum);
 }
 
 CallBound::Bound CallBound::OfVariable(uint32_t function, uint32_t variable, Measure measure) {

@@ -48,6 +48,7 @@ class CallBound {
   using Bounds = std::array<std::optional<Bound>, kMeasures>;
 
   Polynomial CallsOf(uint32_t function, const Node& node);
+  void AddCalls(uint32_t function, const Node& node, Algebra::Sum& sum);
 
   Bound OfVariable(uint32_t function, uint32_t variable, Measure measure);
   Bound Of(uint32_t function, const Node& node, Measure measure);

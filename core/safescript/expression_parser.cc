@@ -284,7 +284,9 @@ Type* ExpressionParser::ParseType() {
 }
 
 Expression* ExpressionParser::New(Kind kind, uint32_t offset, std::span<Part> parts) {
-  auto* expression = arena_.New<Expression>(Expression{.kind = kind, .offset = offset});
+  auto* expression = arena_.New<Expression>();
+  expression->kind = kind;
+  expression->offset = offset;
   expression->parts = parts;
   for (const Part& part : parts) {
     expression->height = std::max(expression->height, part.value->height + 1);

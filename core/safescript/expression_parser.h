@@ -15,9 +15,14 @@ namespace sandglass::safescript {
 class ExpressionParser {
  public:
   ExpressionParser(ModuleSyntax& module, TextTable& texts, Arena& arena)
-      : module_(module), texts_(texts), arena_(arena), tokens_(module.file, texts) {}
+      : module_(module), texts_(texts), arena_(arena), tokens_(module.file, texts) {
+    parts_.reserve(kUsualListLength);
+    fields_.reserve(kUsualListLength);
+  }
 
  protected:
+  static constexpr size_t kUsualListLength = 16;
+
   // Counts one level of the parser's own recursion.
   class Nesting {
    public:

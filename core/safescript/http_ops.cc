@@ -3,30 +3,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 #include <string>
 
 #include "core/safescript/host_name.h"
 #include "core/safescript/op_functions.h"
 #include "core/safescript/values.h"
-#include "core/vm/function.h"
-#include "core/vm/number_text.h"
 #include "core/vm/promise.h"
-#include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
 namespace sandglass::safescript::ops {
 namespace {
 
-enum RequestField { kHost, kPath, kMethod, kHeaders, kBody, kSubdomain, kTimeout };
+enum RequestField { kHost, kMethod, kPath, kHeaders, kBody, kSubdomain, kTimeout };
 
 constexpr std::string_view kMethods[] = {"GET", "POST", "PUT", "PATCH", "DELETE"};
 // With these, a server could be made to take the request for another host's.
 constexpr std::string_view kRefusedHeaders[] = {"host", "transfer-encoding"};
 constexpr size_t kMaxNameLength = 256;
-
-constexpr std::string_view kBoundaryPrefix = "----SafescriptMultipartBoundary";
-constexpr int kBoundaryDigits = 16;
 
 bool IsControl(char16_t unit) {
   return unit < 0x20 || (unit >= 0x7F && unit <= 0x9F);
@@ -88,22 +81,6 @@ void CheckHeaderName(Vm& vm, Value name) {
   }
 }
 
-// Calls `visit(key, text)` for each field of the record that is neither null nor missing.
-template <typename Visit>
-void ForEachText(Vm& vm, Object* record, std::string_view what, Visit visit) {
-  ValueList keys(vm);
-  record->OwnKeys(vm, keys);
-  for (const Value raw : keys) {
-    vm.Charge(8);
-    const PropertyKey key = PropertyKey::FromRaw(raw);
-    const Value value = Bare(record->Get(vm, key));
-    if (value.IsNullish()) continue;
-    String* text = TextOf(vm, value);
-    if (text == nullptr) FailKind(vm, what, "a string", value);
-    visit(key, text);
-  }
-}
-
 Value CheckedHeaders(Vm& vm, Object* headers) {
   Object* checked = Object::New(vm);
   ForEachText(vm, headers, "A header's value", [&](PropertyKey name, String* value) {
@@ -116,62 +93,6 @@ Value CheckedHeaders(Vm& vm, Object* headers) {
   });
   return checked;
 }
-
-class MultipartWriter {
- public:
-  explicit MultipartWriter(Vm& vm) : vm_(vm), body_(vm), boundary_(kBoundaryPrefix) {
-    // Math.random follows the run's seed, so a replay sends the same body.
-    const Value random = GetProperty(vm, FieldOf(vm, vm.realm().globals, "Math"), vm.Key("random"));
-    for (int i = 0; i < kBoundaryDigits; ++i) {
-      const double fraction = Call(vm, random, Value()).AsNumber();
-      boundary_ += kRadixDigits[static_cast<size_t>(fraction * kRadixDigits.size())];
-    }
-  }
-
-  void AddField(String* name, String* value) {
-    Open(name);
-    Put("\"\r\n\r\n", value, "\r\n");
-  }
-
-  void AddFile(Value file) {
-    if (AsRecord(file) == nullptr) FailKind(vm_, "Each of the `files`", "a record", file);
-    Open(Field(file, "name"));
-    Put("\"; filename=\"", Field(file, "filename"), "\"\r\n");
-    Put("Content-Type: ", Field(file, "contentType"), "\r\n\r\n");
-    Put("", Field(file, "content"), "\r\n");
-  }
-
-  void Finish(OpOutputs out) {
-    body_.AppendLatin1("--" + boundary_ + "--\r\n");
-    out[0] = body_.Finish();
-    out[1] = String::FromLatin1(vm_, boundary_);
-  }
-
- private:
-  String* Field(Value file, std::string_view name) {
-    vm_.Charge(8);
-    const Value value = FieldOf(vm_, file.AsObject(), name);
-    String* text = TextOf(vm_, value);
-    if (text == nullptr) FailKind(vm_, "A file's `" + std::string(name) + "`", "a string", value);
-    return text;
-  }
-
-  void Open(String* name) {
-    body_.AppendLatin1("--");
-    body_.AppendLatin1(boundary_);
-    Put("\r\nContent-Disposition: form-data; name=\"", name, "");
-  }
-
-  void Put(std::string_view before, String* text, std::string_view after) {
-    body_.AppendLatin1(before);
-    body_.Append(text);
-    body_.AppendLatin1(after);
-  }
-
-  Vm& vm_;
-  StringBuilder body_;
-  std::string boundary_;
-};
 
 }  // namespace
 
@@ -194,19 +115,6 @@ void HttpRequest(Vm& vm, OpInputs in, OpOutputs out) {
   }
   const Value argument = request;
   out[0] = vm.host().StartCall("httpRequest", std::span(&argument, 1));
-}
-
-void BuildMultipartBody(Vm& vm, OpInputs in, OpOutputs out) {
-  MultipartWriter writer(vm);
-  if (Object* fields = AsRecord(in[0])) {
-    ForEachText(vm, fields, "Each of the `fields`", [&](PropertyKey name, String* value) {
-      writer.AddField(name.ToValue(vm).AsString(), value);
-    });
-  }
-  if (const Array* files = AsArray(in[1])) {
-    for (const Value file : files->elements()) writer.AddFile(file);
-  }
-  writer.Finish(out);
 }
 
 }  // namespace sandglass::safescript::ops

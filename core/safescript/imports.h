@@ -1,4 +1,4 @@
-// For clients, which fetch the modules that a program imports and keep its pins right.
+// For clients, which fetch the modules that a program imports.
 
 #pragma once
 
@@ -39,21 +39,5 @@ Result<ModuleTexts> LoadModules(std::string_view entry, const ModuleLoader& load
 
 // The normalized hash of one module, whose imports are neither needed nor verified.
 Result<std::string> HashModule(std::string_view source);
-
-struct PinnedImport {
-  std::string specifier;
-  std::string before;  // The declaration as it was written.
-  // With the right `perms` and `hash`; the same text if they were right. Functions whose perms
-  // differ get a declaration each.
-  std::string after;
-};
-
-struct PinnedSource {
-  std::string source;  // The entry, unchanged outside its imports.
-  std::vector<PinnedImport> imports;
-};
-
-// Pins every import of the entry. The modules' own imports must already be pinned.
-Result<PinnedSource> Pin(Sources sources);
 
 }  // namespace sandglass::safescript

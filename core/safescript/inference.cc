@@ -26,9 +26,9 @@ class Inference {
         texts_(texts),
         arena_(arena),
         budget_(kInferenceSteps + kStepsPerSourceByte * module.file.text.size()),
-        string_(New({.kind = Type::Kind::kString})),
-        number_(New({.kind = Type::Kind::kNumber})),
-        boolean_(New({.kind = Type::Kind::kBoolean})) {}
+        string_(New(Type::Kind::kString)),
+        number_(New(Type::Kind::kNumber)),
+        boolean_(New(Type::Kind::kBoolean)) {}
 
   void Run() {
     for (FunctionSyntax& function : module_.functions) {
@@ -47,11 +47,17 @@ class Inference {
   }
 
  private:
-  Type* New(const Type& type) { return arena_.New<Type>(type); }
-  Type* Unknown() { return New({}); }
-  Type* ArrayOf(Type* element) { return New({.kind = Type::Kind::kArray, .element = element}); }
+  Type* New(Type::Kind kind, Type* element = nullptr, std::span<Type::Field> fields = {}) {
+    Type* type = arena_.New<Type>();
+    type->kind = kind;
+    type->element = element;
+    type->fields = fields;
+    return type;
+  }
+  Type* Unknown() { return New(Type::Kind::kUnknown); }
+  Type* ArrayOf(Type* element) { return New(Type::Kind::kArray, element); }
   Type* RecordOf(std::span<Type::Field> fields) {
-    return New({.kind = Type::Kind::kRecord, .fields = fields});
+    return New(Type::Kind::kRecord, nullptr, fields);
   }
 
   static Type* Find(Type* type) {

@@ -1,6 +1,8 @@
 #include "core/safescript/lexer.h"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <string>
 #include <utility>
 
@@ -27,19 +29,35 @@ constexpr std::pair<std::string_view, std::string_view> kAbsentSyntax[] = {
     {"`", "strings take double quotes, and are joined with + or stringConcat"},
 };
 
-bool IsDigit(char c) {
-  return c >= '0' && c <= '9';
-}
+enum CharacterClass : uint8_t { kDigit = 1, kWordStart = 2, kSpace = 4 };
 
-bool IsWordStart(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+constexpr std::array<uint8_t, 256> kCharacterClasses = [] {
+  std::array<uint8_t, 256> classes{};
+  for (size_t c = '0'; c <= '9'; ++c) classes[c] = kDigit;
+  for (size_t c = 'a'; c <= 'z'; ++c) classes[c] = classes[c - 'a' + 'A'] = kWordStart;
+  classes['_'] = kWordStart;
+  classes[' '] = classes['\t'] = classes['\r'] = classes['\n'] = kSpace;
+  return classes;
+}();
+
+// For each first letter, a bit for the length of each reserved word.
+constexpr std::array<uint8_t, 256> kReservedLengths = [] {
+  std::array<uint8_t, 256> lengths{};
+  for (const auto& entry : kReservedWords) lengths[entry.first[0]] |= 1 << entry.first.size();
+  return lengths;
+}();
+
+bool IsIn(uint8_t classes, unsigned char c) {
+  return (kCharacterClasses[c] & classes) != 0;
 }
 
 bool IsWordPart(char c) {
-  return IsWordStart(c) || IsDigit(c);
+  return IsIn(kWordStart | kDigit, c);
 }
 
 TokenKind KindOfWord(std::string_view word) {
+  const uint8_t lengths = kReservedLengths[static_cast<unsigned char>(word[0])];
+  if (word.size() >= CHAR_BIT || (lengths >> word.size() & 1) == 0) return TokenKind::kName;
   for (const auto& [reserved, kind] : kReservedWords) {
     if (reserved[0] == word[0] && reserved == word) return kind;
   }
@@ -74,53 +92,46 @@ Lexer::Lexer(const SourceFile& file, TextTable& texts)
          "The source is not valid UTF-8: save it in that encoding");
 }
 
-Token Lexer::Next() {
-  SkipSpaceAndComments();
-  Token token{.begin = position_};
+void Lexer::Next(Token& token) {
+  Skip(kSpace);
+  while (Peek() == '/' && Peek(1) == '/') {
+    while (position_ < source_.size() && Peek() != '\n' && Peek() != '\r') ++position_;
+    Skip(kSpace);
+  }
+  const uint32_t begin = position_;
   const char first = Peek();
-  if (position_ == source_.size()) {
-    token.kind = TokenKind::kEnd;
-  } else if (IsWordStart(first)) {
-    token.kind = ScanWord(token.text);
-  } else if (IsDigit(first)) {
+  token.text = kNone;
+  if (IsIn(kWordStart, first)) {
+    Skip(kWordStart | kDigit);
+    const std::string_view word(source_.data() + begin, position_ - begin);
+    token.kind = KindOfWord(word);
+    token.text = texts_->Intern(word);
+  } else if (IsIn(kDigit, first)) {
     token.kind = TokenKind::kNumber;
     ScanNumber();
   } else if (first == '"') {
     token.kind = TokenKind::kString;
     token.text = ScanString();
   } else {
-    token.kind = ScanPunctuation();
+    token.kind = begin == source_.size() ? TokenKind::kEnd : ScanPunctuation();
   }
+  token.begin = begin;
   token.end = position_;
-  return token;
 }
 
-void Lexer::SkipSpaceAndComments() {
-  for (;;) {
-    const char c = Peek();
-    if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
-      ++position_;
-    } else if (c == '/' && Peek(1) == '/') {
-      while (position_ < source_.size() && Peek() != '\n' && Peek() != '\r') ++position_;
-    } else {
-      return;
-    }
-  }
-}
-
-TokenKind Lexer::ScanWord(TextId& text) {
-  const uint32_t begin = position_;
-  while (IsWordPart(Peek())) ++position_;
-  const std::string_view word = source_.substr(begin, position_ - begin);
-  text = texts_->Intern(word);
-  return KindOfWord(word);
+// The NUL that follows a std::string's characters is in no class.
+void Lexer::Skip(uint8_t classes) {
+  const char* const text = source_.data();
+  size_t position = position_;
+  while (IsIn(classes, text[position])) ++position;
+  position_ = position;
 }
 
 void Lexer::ScanNumber() {
-  while (IsDigit(Peek())) ++position_;
+  Skip(kDigit);
   if (Peek() != '.') return;
   ++position_;
-  while (IsDigit(Peek())) ++position_;
+  Skip(kDigit);
 }
 
 TextId Lexer::ScanString() {
@@ -199,7 +210,8 @@ void Lexer::RefuseCharacter(uint32_t offset) const {
 }
 
 bool IsWord(std::string_view text) {
-  return !text.empty() && IsWordStart(text[0]) && std::all_of(text.begin(), text.end(), IsWordPart);
+  return !text.empty() && IsIn(kWordStart, text[0]) &&
+         std::all_of(text.begin(), text.end(), IsWordPart);
 }
 
 bool IsReservedWord(std::string_view text) {

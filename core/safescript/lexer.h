@@ -69,14 +69,14 @@ class Lexer {
   // Refuses a source that is not UTF-8.
   Lexer(const SourceFile& file, TextTable& texts);
 
-  Token Next();
+  // Writes in place, since copying a token that was just built is a large part of its cost.
+  void Next(Token& token);
 
  private:
   char Peek(size_t ahead = 0) const {
     return position_ + ahead < source_.size() ? source_[position_ + ahead] : '\0';
   }
-  void SkipSpaceAndComments();
-  TokenKind ScanWord(TextId& text);
+  void Skip(uint8_t classes);
   void ScanNumber();
   TextId ScanString();
   TokenKind ScanPunctuation();

@@ -236,7 +236,11 @@ Node* Lowering::New(Kind kind, uint32_t offset, std::span<const Edge> edges) {
   std::vector<Site>& sites = linkage_.dag.sites;
   const auto id = static_cast<uint32_t>(sites.size());
   sites.push_back({function_, offset, kNone});
-  return linkage_.arena.New<Node>(Node{.kind = kind, .id = id, .edges = edges});
+  Node* node = linkage_.arena.New<Node>();
+  node->kind = kind;
+  node->id = id;
+  node->edges = edges;
+  return node;
 }
 
 Node* Lowering::New(Kind kind, uint32_t offset, std::initializer_list<const Node*> operands) {

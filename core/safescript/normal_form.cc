@@ -1,13 +1,11 @@
 #include "core/safescript/normal_form.h"
 
-#include <map>
 #include <optional>
-#include <set>
 
 #include "core/base/digest.h"
 #include "core/safescript/lexer.h"
-#include "core/safescript/limits.h"
 #include "core/safescript/op_table.h"
+#include "core/safescript/replacement_links.h"
 #include "core/vm/number_text.h"
 
 namespace sandglass::safescript {
@@ -16,7 +14,6 @@ namespace {
 using Kind = Expression::Kind;
 
 constexpr std::string_view kExactFormHeading = "#exact\n";
-constexpr size_t kLinkSteps = 4'000'000;
 
 class NormalFormWriter {
  public:
@@ -26,11 +23,11 @@ class NormalFormWriter {
   }
 
   // Nothing if the classic form was asked for, and turns out not to suffice.
-  std::optional<std::string> Write() {
+  std::optional<std::string> Write(const ReplacementLinks& links) {
     if (exact_) out_ += kExactFormHeading;
     for (const ImportSyntax& import : module_.imports) WriteImport(import);
     for (const FunctionSyntax& function : module_.functions) WriteFunction(function);
-    if (exact_) WriteReplacementLinks();
+    if (exact_) out_ += links.text;
     if (!exact_ && needs_exact_) return std::nullopt;
     if (!out_.empty()) out_.pop_back();
     return std::move(out_);
@@ -189,7 +186,6 @@ class NormalFormWriter {
       case Kind::kCall:
         return WriteCall(value);
       case Kind::kOverride:
-        for (const Part& part : value.parts) NoteReplacement(part);
         return WriteForm("override(", value, ",{", "})");
       case Kind::kMap:
         return WriteForm("map(", value, ",", ")");
@@ -248,15 +244,11 @@ class NormalFormWriter {
       const FunctionSyntax& function = module_.functions[callee.binding.index];
       if (key != kNone) position = function.FindParameter(key);
       if (position < function.parameters.size()) {
-        passed_.emplace(callee.text, texts_[function.parameters[position].name]);
         out_.append("#").append(std::to_string(position)).append(":");
         return;
       }
     }
-    if (key != kNone) {
-      if (exact_) passed_.emplace(callee.text, texts_[key]);
-      return WriteKey(key);
-    }
+    if (key != kNone) return WriteKey(key);
     const Op* op =
         callee.binding.kind == Binding::Kind::kOp ? FindOp(texts_[callee.text]) : nullptr;
     if (op != nullptr && op->traits == Op::kTakesBare) {
@@ -267,69 +259,24 @@ class NormalFormWriter {
     }
   }
 
-  void NoteReplacement(const Part& replacement) {
-    const Binding& binding = replacement.value->binding;
-    if (!exact_ || binding.kind != Binding::Kind::kFunction) return;
-    if (noted_.emplace(replacement.key, binding.index).second) {
-      replacements_.emplace_back(replacement.key, binding.index);
-    }
-  }
-
-  // Arguments reach a replacement by name. So for each of its parameters, write which argument of
-  // the replaced call it gets: by position if that is known, so that renaming both is cosmetic.
-  void WriteReplacementLinks() {
-    if (replacements_.empty()) return;
-    std::map<TextId, const FunctionSyntax*> functions;
-    for (const FunctionSyntax& function : module_.functions) functions[function.name] = &function;
-    Budget budget(kLinkSteps);
-    for (const auto& [key, replacement] : replacements_) {
-      const auto replaced = functions.find(key);
-      const bool own = replaced != functions.end();
-      for (const ParameterSyntax& parameter : module_.functions[replacement].parameters) {
-        const std::string_view name = texts_[parameter.name];
-        if (!budget.Spend(name.size() + kMaxParameters / 8)) return WriteParameterNames();
-        const uint32_t position = own ? replaced->second->FindParameter(parameter.name) : kNone;
-        if (own && !passed_.contains({key, name})) {
-          // An imported module may still have a function of that name, and call it.
-          out_ += module_.imports.empty() || position != kNone ? "-" : name;
-        } else {
-          out_ += position == kNone ? std::string(name) : std::to_string(position);
-        }
-        out_ += ',';
-      }
-      out_ += '\n';
-    }
-  }
-
-  // As faithful as the links, and linear in the source; but renaming then shows.
-  void WriteParameterNames() {
-    for (const FunctionSyntax& function : module_.functions) {
-      out_ += '=';
-      for (const ParameterSyntax& parameter : function.parameters)
-        out_.append(texts_[parameter.name]) += ',';
-    }
-    out_ += '\n';
-  }
-
   const ModuleSyntax& module_;
   const TextTable& texts_;
   const bool exact_;
   bool needs_exact_ = false;
   const FunctionSyntax* function_ = nullptr;
   std::string out_;
-  std::set<std::pair<TextId, std::string_view>> passed_;  // Callee, and argument's name.
-  std::set<std::pair<TextId, uint32_t>> noted_;
-  std::vector<std::pair<TextId, uint32_t>> replacements_;  // Key and function, in written order.
 };
 
 }  // namespace
 
 std::string NormalForm(const ModuleSyntax& module, const TextTable& texts) {
-  if (!module.ambiguous) {
-    std::optional<std::string> classic = NormalFormWriter(module, texts, /*exact=*/false).Write();
+  const ReplacementLinks links = FindReplacementLinks(module, texts);
+  if (!module.ambiguous && links.implied) {
+    std::optional<std::string> classic =
+        NormalFormWriter(module, texts, /*exact=*/false).Write(links);
     if (classic) return std::move(*classic);
   }
-  return *NormalFormWriter(module, texts, /*exact=*/true).Write();
+  return *NormalFormWriter(module, texts, /*exact=*/true).Write(links);
 }
 
 std::string NormalizedHash(const ModuleSyntax& module, const TextTable& texts) {

@@ -29,7 +29,7 @@ constexpr OpResult Gives(std::string_view name, Guess guess = Guess::kString) {
 }
 
 // A row is: name, traits; fields; results; memory in bytes, time in ms, scaling, growth; function,
-// effect.
+// effect. Hashes depend on the order of the fields (see replacement_links.h).
 // clang-format off
 constexpr Op kOps[] = {
     {"jsonParse", Op::kTakesBare,
@@ -168,8 +168,8 @@ constexpr Op kOps[] = {
       Gives("encryptionPublicKey", Guess::kNothing), Gives("encryptionPrivateKey", Guess::kNothing)},
      8192, 50, Scaling::kConstant, {5, 256}, ops::ImportIdentity},
     {"httpRequest", Op::kPlain,
-     {{"host", Accepts::kString, Guess::kString, OpField::kStatic}, Optional(String("path")),
-      Optional(String("method"), "GET"), Optional({"headers", Accepts::kRecord, Guess::kRecord}),
+     {{"host", Accepts::kString, Guess::kString, OpField::kStatic}, Optional(String("method"), "GET"),
+      Optional(String("path")), Optional({"headers", Accepts::kRecord, Guess::kRecord}),
       Optional(Text("body")), Optional(Text("subdomain")),
       Optional({"timeout", Accepts::kNumber, Guess::kNumber})},
      {Gives("status", Guess::kNumber), Gives("body")},

@@ -13,6 +13,8 @@ class ModuleParser : ExpressionParser {
   using ExpressionParser::ExpressionParser;
 
   void ParseModule() {
+    parameters_.reserve(kUsualListLength);
+    statements_.reserve(kUsualListLength);
     while (SkipSemicolons(), !tokens_.At(TokenKind::kEnd)) {
       if (tokens_.At(TokenKind::kImport)) {
         ParseImport();

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -155,8 +156,12 @@ bool PermsHold(const Expression& perms, const TextTable& texts, const Signature&
   return stated && Hold(*stated, signature);
 }
 
-std::string WritePerms(const Signature& signature) {
-  return Write(signature, signature.data_flow.size() > 1);
+std::string WritePerms(const Signature& signature, const Expression* stated,
+                       const TextTable& texts) {
+  const auto is_flows = [&](const Part& field) { return texts[field.key] == kFlowKey; };
+  const bool states_flows =
+      stated != nullptr && std::any_of(stated->parts.begin(), stated->parts.end(), is_flows);
+  return Write(signature, states_flows || signature.data_flow.size() > 1);
 }
 
 }  // namespace sandglass::safescript

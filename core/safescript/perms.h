@@ -16,7 +16,8 @@ void VerifyPerms(const Linkage& linkage, EntryPins entry_pins);
 bool PermsHold(const Expression& perms, const TextTable& texts, const Signature& signature);
 
 // The record that is true of the signature, on one line. It states the flows if there is any
-// host or tool.
-std::string WritePerms(const Signature& signature);
+// host or tool, or if the `stated` record, which may be null, does.
+std::string WritePerms(const Signature& signature, const Expression* stated,
+                       const TextTable& texts);
 
 }  // namespace sandglass::safescript

@@ -20,13 +20,14 @@ Failure Refusal(std::string message) {
 
 class FlowGraph {
  public:
-  explicit FlowGraph(const Signature& signature) {
+  FlowGraph(const Signature& signature, size_t steps) : budget_(steps) {
     for (const Flow& flow : signature.data_flow) {
       for (const std::string& source : flow.sources) sinks_[source].push_back(flow.sink);
     }
     for (const std::string& host : signature.hosts_with_subdomains) {
       with_subdomains_.insert(std::string(kHostPrefix) + host);
     }
+    for (const Flow& flow : signature.data_flow) FindAliases(flow.sink);
   }
 
   // The shortest flow from a source that `starts` to a sink that `ends`: "a -> b -> c", or empty.
@@ -41,12 +42,15 @@ class FlowGraph {
       reached_from.emplace(entry.first, "");
     }
     for (size_t next = 0; next < queue.size(); ++next) {
-      const auto entry = sinks_.find(queue[next]);
-      if (entry == sinks_.end()) continue;
-      for (const std::string_view sink : entry->second) {
+      const std::string_view source = queue[next];
+      for (const std::string_view sink : Edges(sinks_, source)) {
         Spend();
-        if (ends(sink)) return PathTo(entry->first, reached_from).append(sink);
-        if (reached_from.emplace(sink, entry->first).second) queue.push_back(sink);
+        if (ends(sink)) return PathTo(source, reached_from).append(sink);
+        if (reached_from.emplace(sink, source).second) queue.push_back(sink);
+      }
+      for (const std::string_view alias : Edges(aliases_, source)) {
+        Spend();
+        if (reached_from.emplace(alias, source).second) queue.push_back(alias);
       }
     }
     return {};
@@ -67,6 +71,26 @@ class FlowGraph {
   }
 
  private:
+  using EdgeLists = std::map<std::string_view, std::vector<std::string_view>>;
+
+  static std::span<const std::string_view> Edges(const EdgeLists& lists, std::string_view from) {
+    const auto entry = lists.find(from);
+    return entry == lists.end() ? std::span<const std::string_view>() : entry->second;
+  }
+
+  // `api.example.com` is also `example.com` with a `subdomain`, so what it is told under one label
+  // can come back under the other.
+  void FindAliases(std::string_view label) {
+    if (with_subdomains_.empty() || !label.starts_with(kHostPrefix)) return;
+    for (size_t dot = label.find('.'); dot != label.npos; dot = label.find('.', dot + 1)) {
+      const auto parent =
+          with_subdomains_.find(std::string(kHostPrefix).append(label.substr(dot + 1)));
+      if (parent == with_subdomains_.end()) continue;
+      aliases_[label].push_back(*parent);
+      aliases_[*parent].push_back(label);
+    }
+  }
+
   void Spend() {
     if (budget_.Spend(1)) return;
     Refuse(ErrorCode::kLimit, "The program has too many flows to check against so many rules");
@@ -82,14 +106,15 @@ class FlowGraph {
     return path;
   }
 
-  std::map<std::string_view, std::vector<std::string_view>> sinks_;  // By source.
+  EdgeLists sinks_;  // By source.
+  EdgeLists aliases_;
   std::set<std::string, std::less<>> with_subdomains_;
-  Budget budget_{kPolicySteps};
+  Budget budget_;
 };
 
 std::optional<Failure> CheckFlows(const Signature& signature, const Policy& policy) {
   if (policy.secrets.empty() && policy.forbidden_flows.empty()) return std::nullopt;
-  FlowGraph graph(signature);
+  FlowGraph graph(signature, kPolicySteps);
   for (const Secret& secret : policy.secrets) {
     const std::string source = std::string(kParamPrefix) + secret.parameter;
     const std::string path = graph.FindPath([&](std::string_view label) { return label == source; },
@@ -138,12 +163,13 @@ std::vector<std::string> SinksOfSecrets(const Signature& signature,
       sources.insert(std::string(kParamPrefix) + secret.parameter);
   }
   std::set<std::string> sinks;
-  // A search that accepts no sink visits them all.
-  FlowGraph(signature).FindPath([&](std::string_view label) { return sources.contains(label); },
-                                [&](std::string_view label) {
-                                  sinks.emplace(label);
-                                  return false;
-                                });
+  // A search that accepts no sink visits them all. One search is linear, so it needs no limit.
+  FlowGraph(signature, SIZE_MAX)
+      .FindPath([&](std::string_view label) { return sources.contains(label); },
+                [&](std::string_view label) {
+                  sinks.emplace(label);
+                  return false;
+                });
   return {sinks.begin(), sinks.end()};
 }
 

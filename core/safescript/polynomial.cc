@@ -1,8 +1,7 @@
 #include "core/safescript/polynomial.h"
 
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "core/safescript/limits.h"
@@ -16,20 +15,25 @@ bool Precedes(const Term& a, const Term& b) {
                                       b.variables.end());
 }
 
-// Alphabetical order, as English collation has it: punctuation, digits and then letters, with case
-// mattering only in a tie, where the lower comes first.
-std::pair<std::string, std::string> CollationKey(const std::vector<std::string>& names) {
-  constexpr std::string_view kPunctuation = "_-:.()*";
-  std::pair<std::string, std::string> key;
-  for (const std::string& name : names) {
-    for (const char c : (key.first.empty() ? "" : "*") + name) {
-      const size_t rank = kPunctuation.find(c);
-      key.first +=
-          rank == std::string_view::npos ? absl::ascii_tolower(c) : static_cast<char>(rank);
-      key.second += absl::ascii_isupper(c) ? '1' : '0';
-    }
+// English collation has punctuation, digits and then letters of either case.
+constexpr std::array<char, 256> kCollationRanks = [] {
+  constexpr std::string_view kPunctuation = "_-:.() *";
+  std::array<char, 256> ranks{};
+  for (size_t c = 0; c < ranks.size(); ++c) {
+    ranks[c] = static_cast<char>(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
   }
-  return key;
+  for (size_t i = 0; i < kPunctuation.size(); ++i) ranks[kPunctuation[i]] = static_cast<char>(i);
+  return ranks;
+}();
+
+// Case matters only in a tie, where the lower comes first.
+bool CollatesBefore(std::string_view a, std::string_view b) {
+  const auto by_rank = [](unsigned char x, unsigned char y) {
+    return kCollationRanks[x] <=> kCollationRanks[y];
+  };
+  const auto order =
+      std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end(), by_rank);
+  return order == 0 ? a > b : order < 0;
 }
 
 }  // namespace
@@ -114,6 +118,7 @@ bool Algebra::Covers(const Polynomial& a, const Polynomial& b) {
 }
 
 Polynomial Algebra::Collect(double constant, size_t mark, bool greatest) {
+  if (pending_.size() == mark) return {constant};
   std::sort(pending_.begin() + mark, pending_.end(), Precedes);
   size_t end = mark;
   for (size_t i = mark; i < pending_.size(); ++i) {
@@ -138,7 +143,7 @@ std::string Algebra::Print(const Polynomial& polynomial,
   constexpr std::string_view kUnknown = "unknown";
   if (polynomial.is_unknown()) return std::string(kUnknown);
   NumberBuffer buffer;
-  std::vector<std::pair<std::pair<std::string, std::string>, std::string>> terms;
+  std::vector<std::pair<std::string, double>> terms;  // The variables, and the coefficient.
   terms.reserve(polynomial.terms.size());
   std::vector<std::string> names;
   for (const Term& term : polynomial.terms) {
@@ -148,16 +153,19 @@ std::string Algebra::Print(const Polynomial& polynomial,
         return std::string(kUnknown);
     }
     std::sort(names.begin(), names.end());
-    std::string text(term.coefficient == 1 ? "" : FormatNumber(term.coefficient, buffer));
-    for (const std::string& name : names) text.append(text.empty() ? "" : " * ").append(name);
-    terms.emplace_back();
-    if (polynomial.terms.size() > 1) terms.back().first = CollationKey(names);
-    terms.back().second = std::move(text);
+    std::string product = std::move(names[0]);
+    for (const std::string& name : std::span(names).subspan(1)) product.append(" * ").append(name);
+    terms.emplace_back(std::move(product), term.coefficient);
   }
-  std::sort(terms.begin(), terms.end());
+  std::sort(terms.begin(), terms.end(),
+            [](const auto& a, const auto& b) { return CollatesBefore(a.first, b.first); });
   std::string text;
   if (polynomial.constant != 0 || terms.empty()) text = FormatNumber(polynomial.constant, buffer);
-  for (const auto& term : terms) text.append(text.empty() ? "" : " + ").append(term.second);
+  for (const auto& [product, coefficient] : terms) {
+    if (!text.empty()) text += " + ";
+    if (coefficient != 1) text.append(FormatNumber(coefficient, buffer)).append(" * ");
+    text += product;
+  }
   return text;
 }
 

@@ -20,6 +20,7 @@ class Scheduler {
       ForEachNode(*function.steps[step].node, [&](const Node& node) {
         if (node.kind == Node::Kind::kRead) AddNeed(step, node.index);
         steps_[step].is_effect |= ReachesHost(linkage.dag, node) || Asserts(linkage.dag, node);
+        steps_[step].calls |= node.kind == Node::Kind::kOp || node.CallsFunction();
       });
     }
   }
@@ -30,10 +31,9 @@ class Scheduler {
     const std::vector<uint32_t> feasible = SortBy(ranks);
     if (feasible.size() < steps_.size()) RefuseCycle(feasible);
     // A step is as urgent as the first effect that needs it.
-    std::vector<uint32_t> first_effects(steps_.size(), kNone);
+    std::vector<uint32_t> first_effects = PlacesOfEffects(feasible);
     for (auto step = feasible.rbegin(); step != feasible.rend(); ++step) {
       uint32_t& first = first_effects[*step];
-      if (steps_[*step].is_effect) first = *step;
       for (const uint32_t user : steps_[*step].users) first = std::min(first, first_effects[user]);
       ranks[*step] = std::min(*step, first);
     }
@@ -45,7 +45,26 @@ class Scheduler {
     std::vector<uint32_t> needs;
     std::vector<uint32_t> users;
     bool is_effect = false;
+    bool calls = false;  // An op or a function, whose failure is an effect too.
   };
+
+  // Where each step's effect belongs, or kNone. An op that can only fail must not reorder requests
+  // in the runs where it does not, so its place is no earlier than the last effect that it needs.
+  std::vector<uint32_t> PlacesOfEffects(const std::vector<uint32_t>& feasible) const {
+    std::vector<uint32_t> places(steps_.size(), kNone);
+    std::vector<uint32_t> last_effects(steps_.size());
+    for (const uint32_t step : feasible) {
+      uint32_t& last = last_effects[step];
+      for (const uint32_t need : steps_[step].needs) last = std::max(last, last_effects[need]);
+      if (steps_[step].is_effect) {
+        places[step] = step;
+        last = std::max(last, step);
+      } else if (steps_[step].calls) {
+        places[step] = std::max(last, step);
+      }
+    }
+    return places;
+  }
 
   void AddNeed(uint32_t step, uint32_t needed) {
     steps_[step].needs.push_back(needed);

@@ -1,7 +1,5 @@
 #include "core/safescript/signature.h"
 
-#include <algorithm>
-#include <set>
 #include <utility>
 
 #include "core/base/json_text.h"
@@ -26,14 +24,13 @@ struct ListKey {
   std::string_view key;
   std::vector<std::string> Signature::*list;
   bool always_written;
-  std::string_view description;  // What a change to it is called.
 };
 
 constexpr ListKey kLists[] = {
-    {"hosts", &Signature::hosts, true, "host "},
-    {"envReads", &Signature::env_reads, true, "source env:"},
-    {"tools", &Signature::tools, false, "tool "},
-    {"subdomains", &Signature::hosts_with_subdomains, false, "subdomains of "},
+    {"hosts", &Signature::hosts, true},
+    {"envReads", &Signature::env_reads, true},
+    {"tools", &Signature::tools, false},
+    {"subdomains", &Signature::hosts_with_subdomains, false},
 };
 
 std::string StringsJson(const std::vector<std::string>& strings) {
@@ -88,29 +85,6 @@ bool ReadFlows(std::string_view json, std::vector<Flow>& flows) {
   return !flows.empty() && flows.back().sink == kReturnLabel;
 }
 
-// Everything that a signature grants, as Diff describes it.
-std::vector<std::string> Authority(const Signature& signature) {
-  std::vector<std::string> items;
-  for (const ListKey& list : kLists) {
-    for (const std::string& name : signature.*list.list) {
-      items.push_back(std::string(list.description) + name);
-    }
-  }
-  for (const Flow& flow : signature.data_flow) {
-    for (const std::string& source : flow.sources)
-      items.push_back("flow " + source + " -> " + flow.sink);
-  }
-  return items;
-}
-
-void AppendAbsent(const std::vector<std::string>& items, const std::vector<std::string>& others,
-                  bool added, std::vector<SignatureChange>& changes) {
-  const std::set<std::string_view> known(others.begin(), others.end());
-  for (const std::string& item : items) {
-    if (!known.contains(item)) changes.push_back({added, item});
-  }
-}
-
 }  // namespace
 
 std::string ToJson(const Signature& signature) {
@@ -157,15 +131,6 @@ std::optional<Signature> SignatureFromJson(std::string_view json) {
         ParseDecimalPrefix(StringView::Latin1(members->Find(cost.key).value_or("0"))).value;
   }
   return signature;
-}
-
-std::vector<SignatureChange> Diff(const Signature& before, const Signature& after) {
-  const std::vector<std::string> old_items = Authority(before);
-  const std::vector<std::string> new_items = Authority(after);
-  std::vector<SignatureChange> changes;
-  AppendAbsent(new_items, old_items, /*added=*/true, changes);
-  AppendAbsent(old_items, new_items, /*added=*/false, changes);
-  return changes;
 }
 
 }  // namespace sandglass::safescript

@@ -12,8 +12,9 @@ namespace sandglass::safescript {
 // A copy is a bookmark.
 class TokenStream {
  public:
-  TokenStream(const SourceFile& file, TextTable& texts)
-      : file_(&file), lexer_(file, texts), token_(lexer_.Next()) {}
+  TokenStream(const SourceFile& file, TextTable& texts) : file_(&file), lexer_(file, texts) {
+    lexer_.Next(token_);
+  }
 
   const Token& current() const { return token_; }
   uint32_t offset() const { return token_.begin; }
@@ -26,12 +27,16 @@ class TokenStream {
   bool AtName(std::string_view name) const {
     return At(TokenKind::kName) && Spelling(token_) == name;
   }
-  TokenKind KindOfNext() const { return Lexer(lexer_).Next().kind; }
+  TokenKind KindOfNext() const {
+    TokenStream ahead = *this;
+    ahead.Take();
+    return ahead.token_.kind;
+  }
 
   Token Take() {
     const Token taken = token_;
     previous_end_ = taken.end;
-    token_ = lexer_.Next();
+    lexer_.Next(token_);
     return taken;
   }
   bool Accept(TokenKind kind) {

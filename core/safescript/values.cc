@@ -5,6 +5,7 @@
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
 #include "core/vm/operators.h"
+#include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
 namespace sandglass::safescript {
@@ -60,6 +61,21 @@ String* TextOf(Vm& vm, Value value) {
   const Array* array = AsArray(value);
   StringBuilder text(vm);
   return array != nullptr && AppendElements(vm, *array, text) ? text.Finish() : nullptr;
+}
+
+void ForEachText(Vm& vm, Object* record, std::string_view what,
+                 const std::function<void(PropertyKey, String*)>& visit) {
+  ValueList keys(vm);
+  record->OwnKeys(vm, keys);
+  for (const Value raw : keys) {
+    vm.Charge(8);
+    const PropertyKey key = PropertyKey::FromRaw(raw);
+    const Value value = Bare(record->Get(vm, key));
+    if (value.IsNullish()) continue;
+    String* text = TextOf(vm, value);
+    if (text == nullptr) FailKind(vm, what, "a string", value);
+    visit(key, text);
+  }
 }
 
 std::string KindOf(Value value) {

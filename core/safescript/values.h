@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -49,6 +50,11 @@ String* Join(Vm& vm, String* left, String* right);
 // A string as it is; a number or a boolean printed; an array with commas between its elements, in
 // which null and missing are empty. Null for anything else, or for an array that holds a record.
 String* TextOf(Vm& vm, Value value);
+
+// Calls `visit(key, text)` for each field of the record that is neither null nor missing. Fails,
+// calling the field `what`, if it has no text.
+void ForEachText(Vm& vm, Object* record, std::string_view what,
+                 const std::function<void(PropertyKey, String*)>& visit);
 
 // "a string", "an array", "null"…. Messages name only kinds, since a value may be a secret.
 std::string KindOf(Value value);

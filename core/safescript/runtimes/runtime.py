@@ -556,7 +556,7 @@ def _checked_headers(record: _Value) -> dict[str, str]:
 
 
 async def _request(*inputs: _Value) -> list[_Value]:
-    host, path, method, headers, body, subdomain, timeout, ctx = inputs
+    host, method, path, headers, body, subdomain, timeout, ctx = inputs
     if not _re.fullmatch("(?ai)GET|POST|PUT|PATCH|DELETE", method):
         _fail("This `method` is not supported")
     if timeout is not None and not 0 < timeout < 2**31:

@@ -373,8 +373,8 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
   },
   async httpRequest(
     host: string,
-    path = "",
     method: string,
+    path = "",
     headers: _Record | undefined,
     body: string | undefined,
     subdomain = "",

@@ -4,6 +4,8 @@
 #include "core/base/digest.h"
 #include "core/safescript/imports.h"
 #include "core/safescript/op_table.h"
+#include "core/safescript/pin.h"
+#include "core/safescript/text_table.h"
 #include "tests/core/safescript/support.h"
 
 namespace sandglass::safescript {
@@ -114,6 +116,20 @@ TEST(Link, AnalysisThatWouldBlowUpGetsAnAnswerOrALimit) {
       StartsWith("limit"));
 }
 
+TEST(TextTable, TextsThatDifferInOneByteOrInLengthGetDifferentIds) {
+  TextTable table;
+  for (size_t size = 0; size < 12; ++size) {
+    for (size_t changed = 0; changed <= size; ++changed) {
+      std::string text(size, '\0');
+      if (changed < size) text[changed] = '\xFF';
+      const size_t expected = table.size();
+      EXPECT_EQ(table.InternCopy(text), expected);
+      EXPECT_EQ(table.InternCopy(text), expected);
+      EXPECT_EQ(table[expected], text);
+    }
+  }
+}
+
 TEST(Hash, TheClassicFormIsKept) {
   const std::string source = R"(
     doc({ text: "Dropped." })
@@ -155,6 +171,66 @@ TEST(Hash, ProgramsThatTheClassicFormConfusesDiffer) {
   };
   for (const auto& [first, second] : pairs)
     EXPECT_NE(*HashModule(first), *HashModule(second)) << first;
+}
+
+// `source`, with a function `mock` that takes these parameters and returns the first.
+std::string HashWithMock(const std::string& source, const std::string& first,
+                         const std::string& second) {
+  return *HashModule(source + " mock = (" + first + ": string, " + second +
+                     ": string): string => { return " + first + " }");
+}
+
+std::string Overriding(const std::string& key, const std::string& target_result) {
+  return "t = (s: string): string => { return " + target_result +
+         " } main = (): string => { return override(t, { " + key + ": mock })({}) }";
+}
+
+TEST(Hash, CoversWhichArgumentsAReplacementGets) {
+  const std::string import = R"(import lib from "./m.ss" )";
+  const std::string request = R"(httpRequest({ host: "a.example", method: s }))";
+  const std::string sources[] = {
+      Overriding("httpRequest", request),
+      Overriding("httpRequest", "!" + request),
+      Overriding("\"Crm.find\"", "Crm.find({ host: s, method: s })"),
+      import + Overriding("lib", "lib(s, s)"),
+      import + Overriding("inner", "lib()"),
+      import + Overriding("inner", "near()") + " near = () => { return lib() }",
+  };
+  for (const std::string& source : sources) {
+    EXPECT_NE(HashWithMock(source, "host", "method"), HashWithMock(source, "method", "host"))
+        << source;
+    EXPECT_NE(HashWithMock(source, "host", "path"), HashWithMock(source, "host", "body")) << source;
+  }
+  // The module may call an `inner` of its own, whatever this file's is like.
+  const auto with_inner = [&](const std::string& first, const std::string& second) {
+    const std::string inner = " inner = (" + first + ", " + second + ") => { return 1 }";
+    return HashWithMock(import + Overriding("inner", "[lib(), inner(s, s)]") + inner, first,
+                        second);
+  };
+  EXPECT_NE(with_inner("a", "b"), with_inner("b", "a"));
+}
+
+TEST(Hash, IgnoresTheNamesOfAReplacementThatGetsNoArgumentByName) {
+  const std::string add = " add = (x: string, y: string): string => { return x + y }";
+  const std::string sources[] = {
+      Overriding("unused", "s"),
+      Overriding("add", "reduce(add, s, [])") + add,
+      R"(import lib from "./m.ss" other = () => { return lib() } )" + Overriding("unused", "s"),
+  };
+  for (const std::string& source : sources) {
+    EXPECT_EQ(HashWithMock(source, "a", "b"), HashWithMock(source, "b", "a")) << source;
+  }
+}
+
+TEST(Hash, AReplacementThatListsAnOpsFieldsInOrderKeepsTheClassicForm) {
+  const std::string request = R"(httpRequest({host:"a.example"}))";
+  const auto function = [](const std::string& head, const std::string& result) {
+    return head + ":string=>{$return " + result + ";return " + result + "}";
+  };
+  EXPECT_EQ(HashWithMock(Overriding("httpRequest", request), "host", "method"),
+            "sha256:" + ToHex(Sha256(function("t=(_p0:string)", request) + "\n" +
+                                     function("main=()", "override(t,{httpRequest:mock})({})") +
+                                     "\n" + function("mock=(_p0:string,_p1:string)", "_p0"))));
 }
 
 TEST(Key, CoversHowModulesWereLinked) {
@@ -237,6 +313,14 @@ TEST(Pin, RewritesOnlyWhatIsWrongAndThenVerifies) {
                 rest);
   EXPECT_EQ(LinkOutcome({pinned->source, modules}), "linked");
   EXPECT_EQ(Pin({pinned->source, modules})->source, pinned->source);
+}
+
+TEST(Pin, KeepsStatingFlowsThatWereStated) {
+  const Result<PinnedSource> pinned =
+      Pin({R"(import first from "./m.ss" perms { dataFlow: { return: ["param:b"] } })",
+           {{"m.ss", "first = (a, b) => { return a }"}}});
+  ASSERT_TRUE(pinned.ok()) << FormatFailure(pinned.failure());
+  EXPECT_THAT(pinned->source, HasSubstr(R"(perms { dataFlow: { "return": ["param:a"] } } hash)"));
 }
 
 TEST(Manual, HasEveryOpAndAnExampleThatLinks) {

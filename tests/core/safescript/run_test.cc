@@ -97,6 +97,11 @@ TEST(Run, EffectsKeepSourceOrderAsFarAsDataAllows) {
   EXPECT_THAT(paths(R"(get(p); get("/2"); p = "/1"; return 0)"), ElementsAre("/1", "/2"));
   EXPECT_THAT(paths(R"(get(t ? "/2" : ""); t = get("/1"); return 0)"), ElementsAre("/1", "/2"));
   EXPECT_THAT(paths(R"(return get("/1"); get("/2"))"), ElementsAre("/1", "/2"));
+  // An op that fails is an effect, but it never draws a request ahead of another.
+  EXPECT_THAT(paths(R"(get("/1"); jsonParse(t); get("/2"); t = "{"; return 0)"), ElementsAre("/1"));
+  EXPECT_THAT(
+      paths(R"(jsonParse(r ? t : t); get("/1"); r = get("/2"); get("/3"); t = "{"; return 0)"),
+      ElementsAre("/1", "/2"));
 }
 
 TEST(Run, AMapOverlapsItsCallsAndReportsTheLowestFailure) {

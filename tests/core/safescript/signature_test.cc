@@ -141,6 +141,21 @@ TEST(Policy, EverySecretThatReachesAHostMustAllowIt) {
               EndsWith("param:t -> host:a.example -> host:b.example"));
 }
 
+TEST(Policy, ASecretCannotComeBackUnderAnotherLabelOfTheSameServer) {
+  const Policy policy = {.secrets = {{"s", {"c.example"}}}};
+  const std::string direct = R"(host: "api.c.example")";
+  const std::string joined = R"(host: "c.example", subdomain: "api")";
+  const auto verdict = [&](const std::string& store, const std::string& fetch) {
+    return Verdict(
+        "httpRequest({ " + store + ", body: s }) return b(httpRequest({ " + fetch + " }))", policy);
+  };
+  EXPECT_THAT(verdict(direct, joined),
+              EndsWith("param:s -> host:api.c.example -> host:c.example -> host:b.example"));
+  EXPECT_THAT(verdict(joined, direct),
+              EndsWith("param:s -> host:c.example -> host:api.c.example -> host:b.example"));
+  EXPECT_EQ(verdict(direct, R"(host: "c.example")"), "allowed");
+}
+
 TEST(Policy, TooManyFlowsForTheRulesIsALimit) {
   const Signature signature = {
       .data_flow = {{"return", std::vector<std::string>(2000, "param:s")}}};

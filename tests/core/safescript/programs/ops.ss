@@ -57,6 +57,11 @@ multipart = () => {
                 "Content-Type: text/plain\\r\\n\\r\\nhi\\r\\n--B--\\r\\n'")
 }
 
+multipartFileFromAnOp = () => {
+  file = merge({ a: { name: "f", filename: "a.txt" }, b: { content: "hi", contentType: "text/plain" } })
+  return expect(stringIncludes({ haystack: buildMultipartBody({ files: [file] }).body, needle: "a.txt" }).result, "true")
+}
+
 sources = () => {
   return expect([timestamp() > 1600000000000, isBase64(randomBytes(3), "4"), doc({ text: "", target: sources })], "[true,true,{}]")
 }
