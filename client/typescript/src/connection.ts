@@ -1,0 +1,196 @@
+// Connections to the service: addresses, credentials, and what gRPC's statuses mean.
+
+import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import * as grpc from "@grpc/grpc-js";
+import { errorOf, failureOf, messageOf } from "./errors.js";
+import * as executor from "./generated/sandglass/v1/executor_pb.js";
+import type { Failure } from "./generated/sandglass/v1/program_pb.js";
+import { PrivateServer } from "./private-server.js";
+
+/** The server ends a stream that carries a message over 32 MiB, with all the runs on it. */
+export const MAX_FRAME_BYTES = 31 << 20;
+export const TOO_LARGE = failureOf("limit", "a request, reply or snapshot is over 31 MiB");
+export const CLOSED = failureOf("cancelled", "the client was closed");
+
+const SERVICE = `/${executor.Executor.typeName}`;
+const COMPILE_TIMEOUT_MS = 60_000;
+const STATUS_MEANINGS: Partial<Record<grpc.status, [code: string, words: string]>> = {
+  [grpc.status.OK]: ["unavailable", "closed the stream"],
+  [grpc.status.UNAUTHENTICATED]: ["policy", "refused these credentials"],
+  [grpc.status.PERMISSION_DENIED]: ["policy", "refused these credentials"],
+  [grpc.status.INVALID_ARGUMENT]: ["argument", "refused the request"],
+  [grpc.status.UNIMPLEMENTED]: ["argument", "refused the request"],
+  [grpc.status.RESOURCE_EXHAUSTED]: ["limit", "reached a limit"],
+  [grpc.status.DEADLINE_EXCEEDED]: ["unavailable", "did not answer in time"],
+};
+
+/** PEM texts. */
+export interface Tls {
+  /** The certificates to trust; the default is Node's. */
+  ca?: string | Buffer;
+  /** This client's identity, for mutual TLS. */
+  certificate?: string | Buffer;
+  privateKey?: string | Buffer;
+}
+
+export interface ConnectOptions {
+  tls?: boolean | Tls;
+  /** Without TLS it is sent only to a loopback address, unless `allowPlainKey` is set. */
+  apiKey?: string;
+  allowPlainKey?: boolean;
+  /** The default is 10,000. */
+  connectTimeoutMs?: number;
+}
+
+export type ExecuteStream = grpc.ClientDuplexStream<Buffer, executor.ExecuteResponse>;
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|\[::1\]|127(\.\d+){3})$/.test(host);
+}
+
+function isLocal(address: string): boolean {
+  return address.startsWith("unix:") || isLoopback(address.replace(/:\d+$/, ""));
+}
+
+function credentialsOf(tls: ConnectOptions["tls"]): grpc.ChannelCredentials {
+  if (!tls) return grpc.credentials.createInsecure();
+  const { ca, privateKey, certificate } = tls === true ? ({} as Tls) : tls;
+  const bytes = (pem?: string | Buffer): Buffer | null => (pem ? Buffer.from(pem) : null);
+  return grpc.credentials.createSsl(bytes(ca), bytes(privateKey), bytes(certificate));
+}
+
+const unchanged = (bytes: Buffer): Buffer => bytes;
+
+export class Connection {
+  readonly #client: grpc.Client;
+
+  constructor(
+    readonly address: string,
+    credentials: grpc.ChannelCredentials,
+    private readonly options: ConnectOptions,
+  ) {
+    this.#client = new grpc.Client(address, credentials, {
+      "grpc.enable_channelz": 0,
+      "grpc.enable_http_proxy": isLocal(address) ? 0 : 1,
+      "grpc.enable_retries": 0,
+      "grpc.keepalive_time_ms": 20_000,
+      "grpc.max_receive_message_length": -1,
+      "grpc.use_local_subchannel_pool": 1,
+    });
+  }
+
+  /** Throws unless something answers, so that what was never sent is known to have had no effect. */
+  async reach(): Promise<void> {
+    const state = this.#client.getChannel().getConnectivityState(false);
+    if (state === grpc.connectivityState.READY) return;
+    const timeoutMs = this.options.connectTimeoutMs ?? 10_000;
+    const { status } = await this.#call("/grpc.health.v1.Health/Check", Buffer.alloc(0), timeoutMs);
+    const failure = status && this.failureOf(status);
+    if (failure?.code === "unavailable") throw errorOf(failure);
+  }
+
+  async compile(request: executor.CompileRequest): Promise<executor.CompileResponse> {
+    const bytes = Buffer.from(toBinary(executor.CompileRequestSchema, request));
+    if (bytes.length > MAX_FRAME_BYTES) throw errorOf(TOO_LARGE);
+    await this.reach();
+    const { status, response } = await this.#call(`${SERVICE}/Compile`, bytes, COMPILE_TIMEOUT_MS);
+    if (status) throw errorOf(this.failureOf(status));
+    return fromBinary(executor.CompileResponseSchema, response as Buffer);
+  }
+
+  execute(): ExecuteStream {
+    const read = (bytes: Buffer): executor.ExecuteResponse =>
+      fromBinary(executor.ExecuteResponseSchema, bytes);
+    return this.#client.makeBidiStreamRequest(
+      `${SERVICE}/Execute`,
+      unchanged,
+      read,
+      this.#metadata(),
+    );
+  }
+
+  failureOf(status: grpc.StatusObject): Failure {
+    const [code, words] = STATUS_MEANINGS[status.code] ?? ["unavailable", "is unavailable"];
+    return failureOf(code, `the server at ${this.address} ${words}: ${status.details}`);
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+
+  #metadata(): grpc.Metadata {
+    const metadata = new grpc.Metadata();
+    if (this.options.apiKey) metadata.set("authorization", `Bearer ${this.options.apiKey}`);
+    return metadata;
+  }
+
+  #call(
+    method: string,
+    request: Buffer,
+    timeoutMs: number,
+  ): Promise<{ status: grpc.StatusObject | null; response?: Buffer }> {
+    return new Promise((resolve) => {
+      this.#client.makeUnaryRequest(
+        method,
+        unchanged,
+        unchanged,
+        request,
+        this.#metadata(),
+        { deadline: Date.now() + timeoutMs },
+        (status, response) => resolve({ status, response }),
+      );
+    });
+  }
+}
+
+/** Makes connections to each address in turn, or to a private server if there is none. */
+export class Connector {
+  readonly #addresses: string[];
+  readonly #credentials: grpc.ChannelCredentials;
+  #privateServer: PrivateServer | undefined;
+  #connectionsMade = 0;
+  #closed = false;
+
+  constructor(
+    address: string | undefined,
+    private readonly options: ConnectOptions,
+  ) {
+    this.#addresses = address?.split(",").map((one) => one.trim()) ?? [];
+    try {
+      this.#checkOptions();
+      this.#credentials = credentialsOf(options.tls);
+    } catch (cause) {
+      throw errorOf({ code: "argument", message: messageOf(cause) });
+    }
+  }
+
+  get addressCount(): number {
+    return this.#addresses.length || 1;
+  }
+
+  async connect(): Promise<Connection> {
+    if (this.#closed) throw errorOf(CLOSED);
+    const address =
+      this.#addresses[this.#connectionsMade++ % this.addressCount] ??
+      (await (this.#privateServer ??= new PrivateServer()).address);
+    return new Connection(address, this.#credentials, this.options);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#privateServer?.close();
+  }
+
+  #checkOptions(): void {
+    const { apiKey, tls, allowPlainKey } = this.options;
+    if (this.#addresses.some((address) => !address || /^https?:\/\//.test(address))) {
+      throw new Error("an address is HOST:PORT or unix:PATH");
+    }
+    if (apiKey && !/^[!-~]+$/.test(apiKey)) {
+      throw new Error("an API key is one word of ASCII characters");
+    }
+    if (apiKey && !tls && !allowPlainKey && !this.#addresses.every(isLocal)) {
+      throw new Error("the API key would cross the network unencrypted: turn TLS on");
+    }
+  }
+}
