@@ -100,6 +100,7 @@ def checks(files: list[str], build_dir: Path) -> Iterator[Check]:
         ("ruff check --quiet", python),
         ("ruff format --quiet --diff", python),
         ("mypy --strict", [name for name in python if not name.startswith("tests/")]),
+        ("prettier --check", [name for name in scripts if name.startswith("client/typescript/")]),
         ("eslint --no-warn-ignored --max-warnings 0", scripts),
     ]:
         if names:

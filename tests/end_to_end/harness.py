@@ -22,8 +22,8 @@ def end(process):
 class Server:
     """A sandglassd on a free loopback port."""
 
-    def __init__(self, *options):
-        command = [BIN / "sandglassd", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
+    def __init__(self, *options, address="127.0.0.1:0"):
+        command = [BIN / "sandglassd", "--listen", address, "--metrics", "127.0.0.1:0"]
         self.process = subprocess.Popen(
             [*command, *options], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
@@ -68,8 +68,15 @@ class CommandTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return name
 
-    def server(self, *options):
-        server = Server(*options)
+    def certificate(self, name):
+        pem = self.folder / f"{name}.pem"
+        command = f"""openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes
+                      -subj /CN={name} -addext subjectAltName=IP:127.0.0.1,DNS:{name} -out"""
+        subprocess.run([*command.split(), pem, "-keyout", pem], check=True, capture_output=True)
+        return pem
+
+    def server(self, *options, **settings):
+        server = Server(*options, **settings)
         self.addCleanup(server.kill)
         return server
 

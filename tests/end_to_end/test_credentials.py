@@ -6,13 +6,6 @@ from harness import BIN, CommandTest
 
 
 class Credentials(CommandTest):
-    def certificate(self, name):
-        pem = self.folder / f"{name}.pem"
-        command = f"""openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes
-                      -subj /CN={name} -addext subjectAltName=IP:127.0.0.1,DNS:{name} -out"""
-        subprocess.run([*command.split(), pem, "-keyout", pem], check=True, capture_output=True)
-        return pem
-
     def test_an_api_key(self):
         _, key, _, digest = subprocess.check_output(
             [BIN / "sandglassd", "--new-key"], text=True

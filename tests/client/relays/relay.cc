@@ -1,4 +1,4 @@
-// The C++ client behind the line protocol that test_scenarios.py describes.
+// The C++ client behind the line protocol that dialogue.py describes.
 
 #include <absl/strings/escaping.h>
 #include <google/protobuf/struct.pb.h>

@@ -1,0 +1,195 @@
+// The official MCP clients of both generations drive sandglass-mcp, in front of real servers.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as OldStdioTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+const IDENTITY = { name: "test", version: "1" };
+const pathTo = (name) => fileURLToPath(new URL(name, import.meta.url));
+const MCP = pathTo("../../client/typescript/bin/sandglass-mcp.js");
+const folder = mkdtempSync(join(tmpdir(), "mcp-test-"));
+after(() => rmSync(folder, { recursive: true }));
+
+function write(name, content) {
+  writeFileSync(
+    join(folder, name),
+    typeof content === "string" ? content : JSON.stringify(content),
+  );
+  return join(folder, name);
+}
+
+const node = (script, ...args) => ({ command: process.execPath, args: [pathTo(script), ...args] });
+const odd = node("odd_server.mjs");
+const files = node("../../node_modules/.bin/mcp-server-filesystem", folder);
+const memory = (file) => ({
+  ...node("../../node_modules/.bin/mcp-server-memory"),
+  env: { MEMORY_FILE_PATH: join(folder, file) },
+});
+const newClient = () => new Client(IDENTITY, { versionNegotiation: { mode: "auto" } });
+
+async function connect(t, client, transport) {
+  await client.connect(transport);
+  t.after(() => client.close());
+  const call = async (name, input) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return isError ? `FAILED ${content[0].text}` : content[0].text;
+  };
+  return {
+    client,
+    search: (query) => call("search", { query, limit: 2 }),
+    execute: (code, rerun) => call("execute", { code, rerun }),
+  };
+}
+
+function overStdio(
+  t,
+  mcpServers,
+  flags = [],
+  client = newClient(),
+  Transport = StdioClientTransport,
+) {
+  // As Windows saves it.
+  const file = write("servers.json", `\ufeff${JSON.stringify({ mcpServers })}\r\n`);
+  const command = { command: process.execPath, args: [MCP, file, ...flags], stderr: "ignore" };
+  return connect(t, client, new Transport(command));
+}
+
+const rerunIdIn = (text) => /rerun: "(\w+)"/.exec(text)[1];
+
+test("a task that joins the filesystem and memory servers", async (t) => {
+  const people = write("people.csv", "Ada,engines\nGrace,compilers\n");
+  const report = join(folder, "report.txt");
+  const { client, search, execute } = await overStdio(t, { files, memory: memory("joined.jsonl") });
+  assert.deepEqual(
+    (await client.listTools()).tools.map(({ name }) => name),
+    ["search", "execute"],
+  );
+  assert.match(
+    await search("read text file"),
+    /read_text_file\(input: \{\n +path: string;[^]*Promise<\{\n +content: string;/,
+  );
+  assert.match(await search("zzz"), /No tool matches[^]*memory\.create_entities/);
+
+  const task = `const { content } = await files.read_text_file({ path: ${JSON.stringify(people)} });
+    const entities = content.trim().split("\\n").map((line) => line.split(","))
+      .map(([name, field]) => ({ name, entityType: "person", observations: [field] }));
+    const created = await memory.create_entities({ entities });
+    const found = await memory.search_nodes({ query: "compilers" });
+    await files.write_file({ path: ${JSON.stringify(report)}, content: found.FIELD[0].name });
+    return created.entities.length;`;
+  const failure = await execute(task.replace("FIELD", "nodes"));
+  assert.match(failure, /^FAILED Error: runtime 6:/);
+  // The memory server returns only the entities that are new, so a second write would give 0.
+  assert.equal(await execute(task.replace("FIELD", "entities"), rerunIdIn(failure)), "2");
+  assert.equal(readFileSync(report, "utf8"), "Grace");
+
+  const missing = JSON.stringify(join(folder, "missing"));
+  assert.match(
+    await execute(`files.read_text_file({ path: ${missing} }).catch((e) => e.message)`),
+    /^"ENOENT/,
+  );
+});
+
+test("a policy forbids a flow between servers, for a client of the 2025 generation", async (t) => {
+  const policy = write(
+    "policy.toml",
+    'forbidden_flows = [{ source = "tool:memory.*", sink = "tool:files.write*" }]',
+  );
+  const servers = { files, memory: memory("guarded.jsonl") };
+  const { execute } = await overStdio(
+    t,
+    servers,
+    ["--policy", policy],
+    new OldClient(IDENTITY),
+    OldStdioTransport,
+  );
+  const leak = join(folder, "leak");
+  const save = `await files.write_file({ path: ${JSON.stringify(leak)}, content: "x" })`;
+  assert.match(await execute(`await memory.read_graph(); ${save}`), /^FAILED Error: policy/);
+  assert(!existsSync(leak));
+  await execute(save);
+  assert(existsSync(leak));
+});
+
+test("awkward and dead servers", async (t) => {
+  const servers = {
+    "my-odd": odd,
+    gone: { command: join(folder, "no-such-program") },
+    off: { disabled: true },
+  };
+  const { search, execute } = await overStdio(t, servers, ["--tool-timeout", "2"]);
+  assert.equal(
+    await execute("Promise.all([my_odd.get_id_2(), my_odd.get_id(), my_odd.malformed()])"),
+    '[{"id":9007199254740993},"007",[1]]',
+  );
+  assert.equal(await execute("(await my_odd.picture())[0].mimeType"), '"image/png"');
+  assert.match(await search(""), /offered without types: .*malformed.*#\/no/);
+  assert.match(await execute("gone.anything()"), /The MCP server gone is unavailable: .*ENOENT/);
+
+  const timeout = await execute("my_odd.hang()");
+  assert.match(timeout, /^FAILED Error: deadline.*my_odd\.hang/);
+  assert.match(await execute("my_odd.hang()", rerunIdIn(timeout)), /check before making it again/);
+  for (const tool of ["die", "get_id"]) {
+    assert.match(await execute(`my_odd.${tool}()`), /^FAILED .*the MCP server my_odd failed/);
+  }
+});
+
+test("streamable HTTP checks the token, Host and Origin", async (t) => {
+  const file = write("http.json", { mcpServers: { odd } });
+  const env = { ...process.env, SANDGLASS_MCP_TOKEN: "open sesame" };
+  const server = spawn(process.execPath, [MCP, file, "--http", "0"], { env });
+  t.after(() => server.kill() && once(server, "exit"));
+  let url;
+  for await (const line of createInterface(server.stderr)) {
+    if ((url = /^Serving (.*)/.exec(line)?.[1])) break;
+  }
+  const headers = { Authorization: "Bearer open sesame" };
+  const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+  assert.equal(await (await connect(t, newClient(), transport)).execute("odd.get_id()"), '"007"');
+
+  for (const [changed, status] of [
+    [{ Authorization: "Bearer wrong" }, 401],
+    [{ Host: "rebound.example" }, 403],
+    [{ Origin: "https://elsewhere.example" }, 403],
+  ]) {
+    const posted = request(url, { method: "POST", headers: { ...headers, ...changed } }).end("{}");
+    assert.equal((await once(posted, "response"))[0].resume().statusCode, status);
+  }
+
+  const { execute } = await overStdio(t, { remote: { url, headers } });
+  assert.equal(await execute("remote.execute({ code: '[1 + 2]' })"), "[3]");
+});
+
+test("it refuses to start with bad settings", () => {
+  const good = write("good.json", { mcpServers: { odd } });
+  const flow = { forbiddenFlows: [{ source: "tool:od.*", sink: "tool:odd.*" }] };
+  const silent = { command: process.execPath, args: ["-e", "process.stdin.resume()"] };
+  for (const [flags, words] of [
+    [[good, "--http", "0.0.0.0:0"], /set SANDGLASS_MCP_TOKEN/],
+    [[good, "--policy", write("typo.toml", "forbiden_flows = []")], /typo.toml: .*forbiden_flows/],
+    [[good, "--policy", write("flow.json", flow)], /tool:od\.\* matches no tool/],
+    [
+      [write("bad.json", { mcpServers: { a: { args: [] } } })],
+      /a command or a url\n.*mcpServers\.a/,
+    ],
+    [
+      [write("silent.json", { mcpServers: { silent } }), "--start-timeout", "0.5"],
+      /silent is unavailable/,
+    ],
+  ]) {
+    const { status, stderr } = spawnSync(process.execPath, [MCP, ...flags], { encoding: "utf8" });
+    assert.match(stderr, words);
+    assert.equal(status, 1);
+  }
+});

@@ -1,0 +1,29 @@
+// An MCP server of the 2026 generation, with tools that are awkward to offer.
+
+import { Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+
+const text = (text) => ({ content: [{ type: "text", text }] });
+const BIG = '{"id":9007199254740993}';
+const handlers = {
+  "get-id": () => ({ ...text(BIG), structuredContent: JSON.parse(BIG) }),
+  get_id: () => text("007"),
+  picture: () => ({ content: [{ type: "image", data: "AA==", mimeType: "image/png" }] }),
+  hang: () => new Promise(() => {}),
+  die: () => process.exit(1),
+  malformed: () => text("[1]"),
+};
+const tools = Object.keys(handlers).map((name) => ({
+  name,
+  inputSchema: { type: "object", properties: name === "malformed" ? { a: { $ref: "#/no" } } : {} },
+}));
+
+serveStdio(
+  () => {
+    const server = new Server({ name: "odd", version: "1" }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({ tools }));
+    server.setRequestHandler("tools/call", ({ params }) => handlers[params.name]());
+    return server;
+  },
+  { legacy: "reject" },
+);
