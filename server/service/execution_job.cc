@@ -137,9 +137,13 @@ void ExecutionJob::Wait() {
   if (!open_calls_.empty()) {
     const TimePoint reply_due = AfterMs(open_calls_.front().made_at, quotas().reply_wait_ms);
     if (slice().start >= reply_due) {
-      return Fail(ErrorCode::kDeadline, "Call " + std::to_string(open_calls_.front().id) +
-                                            " had no reply within " +
-                                            std::to_string(quotas().reply_wait_ms) + " ms.");
+      const uint64_t id = open_calls_.front().id;
+      std::string call = "Call " + std::to_string(id);
+      for (const CallRecord& record : CallsMade()) {
+        if (record.id == id) call += ", to " + record.name + ",";
+      }
+      return Fail(ErrorCode::kDeadline,
+                  call + " had no reply within " + std::to_string(quotas().reply_wait_ms) + " ms.");
     }
     WakeBy(reply_due);
   }

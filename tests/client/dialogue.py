@@ -39,14 +39,15 @@ class ClientTest(CommandTest):
         watchdog.start()
         self.addCleanup(watchdog.cancel)
         self.addCleanup(end, process)
-        self.relay = Dialogue(process)
+        self.relay, self.relay_language = Dialogue(process), client or self.client
 
     def begin(self, source, tools=(), blocking=(), do="run", reuse=False, **options):
         """The C++ client takes the protocol's own Start, which the Python one's code makes."""
         declared = dict.fromkeys(tools, print) | dict.fromkeys(blocking, Blocking(print))
         start = MessageToJson(run_start_of(source, python_options(options) | {"tools": declared}))
         self.order = {"tools": tools, "blocking": blocking, "start": start}
-        self.relay.send(do=do, source=source, options=options, reuse=reuse, **self.order)
+        own = {} if self.relay_language == "cpp" else {"source": source, "options": options}
+        self.relay.send(do=do, reuse=reuse, **own, **self.order)
 
     def resume(self, failure, approve=True):
         decisions = dict.fromkeys(failure.get("pending", []), approve)

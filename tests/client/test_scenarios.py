@@ -276,6 +276,13 @@ class WithKeysAndReruns(EveryClient):
             self.begin("1")
             self.expect(code=code)
 
+    def test_a_certificate_for_another_address_is_refused(self):
+        pem = self.certificate("server", address="127.0.0.2")
+        server = self.server("--tls-cert", pem, "--tls-key", pem)
+        self.connect(server.address, tls={"ca": pem.read_text()})
+        self.begin("1")
+        self.fails("unavailable")
+
 
 class Cpp(EveryClient, dialogue.ClientTest):
     client = "cpp"

@@ -68,10 +68,10 @@ class CommandTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return name
 
-    def certificate(self, name):
+    def certificate(self, name, address="127.0.0.1"):
         pem = self.folder / f"{name}.pem"
         command = f"""openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes
-                      -subj /CN={name} -addext subjectAltName=IP:127.0.0.1,DNS:{name} -out"""
+                      -subj /CN={name} -addext subjectAltName=IP:{address},DNS:{name} -out"""
         subprocess.run([*command.split(), pem, "-keyout", pem], check=True, capture_output=True)
         return pem
 

@@ -1,8 +1,10 @@
 // Connections to the service: addresses, credentials, and what gRPC's statuses mean.
 
+import { isIP } from "node:net";
+import { checkServerIdentity } from "node:tls";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
-import { errorOf, failureOf, messageOf } from "./errors.js";
+import { errorOf, failureOf } from "./errors.js";
 import * as executor from "./generated/sandglass/v1/executor_pb.js";
 import type { Failure } from "./generated/sandglass/v1/program_pb.js";
 import { PrivateServer } from "./private-server.js";
@@ -49,14 +51,36 @@ export function isLoopback(host: string): boolean {
 }
 
 function isLocal(address: string): boolean {
-  return address.startsWith("unix:") || isLoopback(address.replace(/:\d+$/, ""));
+  return address.startsWith("unix:") || isLoopback(hostOf(address));
 }
 
-function credentialsOf(tls: ConnectOptions["tls"]): grpc.ChannelCredentials {
-  if (!tls) return grpc.credentials.createInsecure();
-  const { ca, privateKey, certificate } = tls === true ? ({} as Tls) : tls;
-  const bytes = (pem?: string | Buffer): Buffer | null => (pem ? Buffer.from(pem) : null);
-  return grpc.credentials.createSsl(bytes(ca), bytes(privateKey), bytes(certificate));
+function hostOf(address: string): string {
+  return address.replace(/:\d+$/, "");
+}
+
+function clientOf(address: string, tls: ConnectOptions["tls"]): grpc.Client {
+  const settings: grpc.ChannelOptions = {
+    "grpc.enable_channelz": 0,
+    "grpc.enable_http_proxy": isLocal(address) ? 0 : 1,
+    "grpc.enable_retries": 0,
+    "grpc.keepalive_time_ms": 20_000,
+    "grpc.max_receive_message_length": -1,
+    "grpc.use_local_subchannel_pool": 1,
+  };
+  if (!tls) return new grpc.Client(address, grpc.credentials.createInsecure(), settings);
+
+  const verification: grpc.VerifyOptions = {};
+  const host = hostOf(address).replace(/^\[|\]$/g, "");
+  if (isIP(host)) {
+    // grpc-js would send the IP address as TLS's server name, which current Node.js refuses.
+    settings["grpc.ssl_target_name_override"] = "unnamed.invalid";
+    settings["grpc.default_authority"] = address;
+    verification.checkServerIdentity = (_name, peer) => checkServerIdentity(host, peer);
+  }
+  const { ca, privateKey, certificate }: Tls = tls === true ? {} : tls;
+  const pems = [ca, privateKey, certificate].map((pem) => (pem ? Buffer.from(pem) : null));
+  const credentials = grpc.credentials.createSsl(pems[0], pems[1], pems[2], verification);
+  return new grpc.Client(address, credentials, settings);
 }
 
 const unchanged = (bytes: Buffer): Buffer => bytes;
@@ -66,17 +90,9 @@ export class Connection {
 
   constructor(
     readonly address: string,
-    credentials: grpc.ChannelCredentials,
     private readonly options: ConnectOptions,
   ) {
-    this.#client = new grpc.Client(address, credentials, {
-      "grpc.enable_channelz": 0,
-      "grpc.enable_http_proxy": isLocal(address) ? 0 : 1,
-      "grpc.enable_retries": 0,
-      "grpc.keepalive_time_ms": 20_000,
-      "grpc.max_receive_message_length": -1,
-      "grpc.use_local_subchannel_pool": 1,
-    });
+    this.#client = clientOf(address, options.tls);
   }
 
   /** Throws unless something answers, so that what was never sent is known to have had no effect. */
@@ -146,7 +162,6 @@ export class Connection {
 /** Makes connections to each address in turn, or to a private server if there is none. */
 export class Connector {
   readonly #addresses: string[];
-  readonly #credentials: grpc.ChannelCredentials;
   #privateServer: PrivateServer | undefined;
   #connectionsMade = 0;
   #closed = false;
@@ -156,12 +171,8 @@ export class Connector {
     private readonly options: ConnectOptions,
   ) {
     this.#addresses = address?.split(",").map((one) => one.trim()) ?? [];
-    try {
-      this.#checkOptions();
-      this.#credentials = credentialsOf(options.tls);
-    } catch (cause) {
-      throw errorOf({ code: "argument", message: messageOf(cause) });
-    }
+    const message = this.#faultInOptions();
+    if (message) throw errorOf({ code: "argument", message });
   }
 
   get addressCount(): number {
@@ -173,7 +184,7 @@ export class Connector {
     const address =
       this.#addresses[this.#connectionsMade++ % this.addressCount] ??
       (await (this.#privateServer ??= new PrivateServer()).address);
-    return new Connection(address, this.#credentials, this.options);
+    return new Connection(address, this.options);
   }
 
   async close(): Promise<void> {
@@ -181,16 +192,19 @@ export class Connector {
     await this.#privateServer?.close();
   }
 
-  #checkOptions(): void {
+  #faultInOptions(): string | undefined {
     const { apiKey, tls, allowPlainKey } = this.options;
     if (this.#addresses.some((address) => !address || /^https?:\/\//.test(address))) {
-      throw new Error("an address is HOST:PORT or unix:PATH");
+      return "an address is HOST:PORT or unix:PATH";
+    }
+    if (typeof tls === "object" && !tls.certificate !== !tls.privateKey) {
+      return "mutual TLS needs both a certificate and its key";
     }
     if (apiKey && !/^[!-~]+$/.test(apiKey)) {
-      throw new Error("an API key is one word of ASCII characters");
+      return "an API key is one word of ASCII characters";
     }
     if (apiKey && !tls && !allowPlainKey && !this.#addresses.every(isLocal)) {
-      throw new Error("the API key would cross the network unencrypted: turn TLS on");
+      return "the API key would cross the network unencrypted: turn TLS on";
     }
   }
 }

@@ -1,7 +1,6 @@
 // What a client's runs share: its streams, and the ids of the programs that it has run.
 
-import type { Connection, Connector } from "./connection.js";
-import { CLOSED } from "./connection.js";
+import { CLOSED, type Connection, type Connector } from "./connection.js";
 import type { Failure } from "./generated/sandglass/v1/program_pb.js";
 import { PooledStream } from "./pooled-stream.js";
 

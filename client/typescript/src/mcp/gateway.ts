@@ -5,7 +5,7 @@ import { z } from "zod";
 import { type CodeMode, INSTRUCTIONS } from "../code-mode.js";
 import { declarationsOf, type DeclaredTool } from "../declarations.js";
 import { cutTo } from "../model-text.js";
-import { IMPLEMENTATION } from "./upstream.js";
+import { IMPLEMENTATION, type Upstream } from "./upstream.js";
 
 const MAX_INDEX_LENGTH = 4000;
 const SearchInput = z.object({
@@ -35,10 +35,12 @@ export class Gateway {
 
   constructor(
     private readonly codeMode: CodeMode,
-    private readonly problems: string[],
+    private readonly upstreams: Upstream[],
   ) {
     const paths = codeMode.declaredTools.map((tool) => tool.path).join(", ");
-    this.#index = [...problems, `Tools: ${paths}`].join("\n");
+    this.#index = [...upstreams.flatMap((upstream) => upstream.problems), `Tools: ${paths}`].join(
+      "\n",
+    );
     this.#executeInput = fromJsonSchema(codeMode.definition.inputSchema);
   }
 
@@ -62,14 +64,19 @@ export class Gateway {
         description: `${INSTRUCTIONS}\nGet a tool's declaration from \`search\` before you call it.\n\n${cutTo(this.#index, MAX_INDEX_LENGTH)}`,
         inputSchema: this.#executeInput,
       },
-      async (input, { mcpReq }) => {
-        const { text, isError } = await this.codeMode.execute(input, { signal: mcpReq.signal });
-        // A program that names a dead server learns only that the name is not defined.
-        const notes = isError ? this.problems : [];
-        return textResult([text, ...notes].join("\n\n"), isError);
-      },
+      (input, { mcpReq }) => this.#execute(input, mcpReq.signal),
     );
     return server;
+  }
+
+  async #execute(input: unknown, signal: AbortSignal): Promise<CallToolResult> {
+    const { text, isError, error } = await this.codeMode.execute(input, { signal });
+    // A program that names a dead server learns only that the name is not defined.
+    const dead = this.upstreams.filter(
+      ({ connected, namespace }) => !connected && error?.message.includes(namespace),
+    );
+    const explained = [text, ...dead.flatMap((upstream) => upstream.problems)].join("\n\n");
+    return textResult(explained.length > this.codeMode.maxOutputLength ? text : explained, isError);
   }
 
   #search(query: string, limit: number): string {

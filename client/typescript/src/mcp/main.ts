@@ -97,10 +97,7 @@ async function main(): Promise<void> {
     upstreams.filter((upstream) => !upstream.connected).map((upstream) => upstream.namespace),
   );
 
-  const gateway = new Gateway(
-    codeMode,
-    upstreams.flatMap((upstream) => upstream.problems),
-  );
+  const gateway = new Gateway(codeMode, upstreams);
   if (http) return console.error(`Serving ${await serveHttp(() => gateway.newServer(), http)}`);
   serveStdio(() => gateway.newServer());
   process.stdin.once("end", () => void stop(0));
