@@ -134,6 +134,8 @@ test("awkward and dead servers", async (t) => {
     '[{"id":9007199254740993},"007",[1]]',
   );
   assert.equal(await execute("(await my_odd.picture())[0].mimeType"), '"image/png"');
+  const sent = await execute("my_odd.kind({ id: [2n ** 60n] })");
+  assert.match(sent, JSON.rawJSON ? /^"number"$/ : /needs Node.js 22/);
   assert.match(await search(""), /offered without types: .*malformed.*#\/no/);
   assert.match(await execute("gone.anything()"), /The MCP server gone is unavailable: .*ENOENT/);
 

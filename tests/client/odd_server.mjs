@@ -9,6 +9,7 @@ const handlers = {
   "get-id": () => ({ ...text(BIG), structuredContent: JSON.parse(BIG) }),
   get_id: () => text("007"),
   picture: () => ({ content: [{ type: "image", data: "AA==", mimeType: "image/png" }] }),
+  kind: ({ id }) => text(typeof id[0]),
   hang: () => new Promise(() => {}),
   die: () => process.exit(1),
   malformed: () => text("[1]"),
@@ -22,7 +23,7 @@ serveStdio(
   () => {
     const server = new Server({ name: "odd", version: "1" }, { capabilities: { tools: {} } });
     server.setRequestHandler("tools/list", () => ({ tools }));
-    server.setRequestHandler("tools/call", ({ params }) => handlers[params.name]());
+    server.setRequestHandler("tools/call", ({ params }) => handlers[params.name](params.arguments));
     return server;
   },
   { legacy: "reject" },

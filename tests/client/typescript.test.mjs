@@ -161,6 +161,18 @@ test("a session has the names of SandScript's own API", async (t) => {
   assert.equal((await session.run()).error.code, "memory");
 });
 
+test("a session that is reset calls its tools again", async () => {
+  let count = 0;
+  const session = await client.createSession({ ffi: { next: () => ++count } });
+  session.parse("let x = next()");
+  for (const expected of [1, 2]) {
+    await session.run();
+    assert.equal(await session.get("x"), expected);
+    await session.reset();
+  }
+  await session.close();
+});
+
 test("a session continues from its snapshot", async () => {
   const first = await client.createSession({ durable: true, tools: { "T.f": () => sleep(10, 4) } });
   first.parse("let x = await T.f()");

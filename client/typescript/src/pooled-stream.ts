@@ -121,7 +121,7 @@ export class PooledStream {
   #closeIfIdle(): void {
     if (this.#ended || this.runs.size > 0) return;
     this.#ended = true;
-    this.#stream?.cancel();
+    this.#stream?.end();
     const reusable = this.#stream !== undefined && !this.draining;
     if (!reusable) this.#connection?.close();
     this.events.ended(reusable ? this.#connection : undefined);

@@ -6,6 +6,7 @@ hold up other tools and then the process.
 
 import asyncio
 import contextvars
+import os
 import queue
 import threading
 from collections.abc import Callable
@@ -16,6 +17,14 @@ Result = TypeVar("Result")
 _IDLE_SECONDS = 10
 _jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 _idle_workers = threading.Semaphore(0)
+
+
+def _forget_workers() -> None:
+    global _jobs, _idle_workers
+    _jobs, _idle_workers = queue.SimpleQueue(), threading.Semaphore(0)
+
+
+os.register_at_fork(after_in_child=_forget_workers)
 
 
 def post(loop: asyncio.AbstractEventLoop, callback: Callable[..., object], *args: object) -> bool:
