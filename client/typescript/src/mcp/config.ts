@@ -60,7 +60,7 @@ export function readServers(file: string): Map<string, ServerEntry> {
 /** The TOML that `sandglass run --policy` reads, or the same as JSON. */
 export function readPolicy(file: string): Policy {
   return readWith(file, (text) => {
-    const written = (file.endsWith(".json") ? JSON.parse(text) : parseToml(text)) as Policy;
+    const written = (/\.json$/i.test(file) ? JSON.parse(text) : parseToml(text)) as Policy;
     const { tools, forbiddenFlows } = policyOf(written);
     return {
       tools: tools?.names,
