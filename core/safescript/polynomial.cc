@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <compare>
 #include <tuple>
 
 #include "core/safescript/limits.h"
@@ -33,7 +34,7 @@ bool CollatesBefore(std::string_view a, std::string_view b) {
   };
   const auto order =
       std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end(), by_rank);
-  return order == 0 ? a > b : order < 0;
+  return std::is_eq(order) ? a > b : std::is_lt(order);
 }
 
 }  // namespace
