@@ -10,6 +10,9 @@ using namespace std::chrono_literals;
 
 constexpr Duration kUsualRetry = 100ms;
 constexpr Duration kLongestRetry = 3s;
+// The last of a fuel budget is for runs under way. Were new ones to take it as it came, they would
+// pile up half done.
+constexpr Duration kFuelReserve = 1s;
 
 // Starts are refused a little below a memory limit, which leaves admitted runs room to grow.
 uint64_t AdmissionLevel(uint64_t memory_limit) {
@@ -59,7 +62,7 @@ std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint n
   if (const Duration delay = share_.QueueDelay(now); WholeMs(delay) > limits.queue_delay_ms) {
     return Refuse(AdmissionLimit::kQueueDelay, std::min(delay, kLongestRetry));
   }
-  if (const Duration wait = fuel_budget_->Wait(now); wait > 0s) {
+  if (const Duration wait = fuel_budget_->Wait(now, kFuelReserve); wait > 0s) {
     return Refuse(AdmissionLimit::kFuel, wait);
   }
   if (const Duration wait = request_budget_->Wait(now); wait > 0s) {

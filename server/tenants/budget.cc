@@ -24,12 +24,13 @@ void Budget::SetCapacity(uint64_t capacity, TimePoint now) {
   limited_ = capacity != kUnlimited;
 }
 
-Duration Budget::Wait(TimePoint now) {
+Duration Budget::Wait(TimePoint now, Duration reserve) {
   if (!limited()) return Duration::zero();
   const std::lock_guard lock(mutex_);
   Refill(now);
-  if (level_ >= 1) return Duration::zero();
-  const double seconds = std::min((1 - level_) / per_second(), kLongestWaitSeconds);
+  const double needed = std::max(1.0, Seconds(reserve) * per_second());
+  if (level_ >= needed) return Duration::zero();
+  const double seconds = std::min((needed - level_) / per_second(), kLongestWaitSeconds);
   return std::chrono::ceil<Duration>(std::chrono::duration<double>(seconds));
 }
 

@@ -30,7 +30,8 @@ class Budget {
   bool limited() const { return limited_.load(std::memory_order_relaxed); }
 
   // How long until there is something to spend; zero if there is now.
-  Duration Wait(TimePoint now);
+  // With a `reserve`, that much of the refill must have built up first.
+  Duration Wait(TimePoint now, Duration reserve = {});
   // May overdraw, and the debt is then paid first.
   void Spend(uint64_t amount, TimePoint now);
 

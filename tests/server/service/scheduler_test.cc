@@ -103,6 +103,18 @@ TEST_F(Scheduling, AQueueDelaysAndRefusesOnlyItsOwnTenant) {
   EXPECT_GE(refusal->retry_after, 2s);
 }
 
+TEST_F(Scheduling, RunsUnderWayGetScarceFuelBeforeNewOnes) {
+  TenantSettings metered = settings_;
+  metered.limits.fuel_per_minute = 60'000;
+  busy_.Configure(metered, kUnlimited);
+  const TimePoint now = Clock::now();
+  busy_.fuel_budget()->Spend(60'000, now);
+
+  EXPECT_EQ(busy_.fuel_budget()->Wait(now + 500ms), 0s);
+  EXPECT_TRUE(busy_.Admit(metered, now + 500ms));
+  EXPECT_FALSE(busy_.Admit(metered, now + 1100ms));
+}
+
 // Needs a number of slices, each of which takes its whole time.
 class Steps final : public Task {
  public:
