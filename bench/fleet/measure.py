@@ -171,7 +171,7 @@ def restart(rig: Rig, seconds: float) -> Iterator[Figure]:
     fuel_per_minute = 100_000_000
     tenants = rig.tenants(one="", metered=f"limits.fuel_per_minute = {fuel_per_minute}")
     fleet = Fleet(rig, "--config", tenants, "--redis", rig.redis())
-    duration = 15 + 2 * seconds
+    duration = 20 + 2 * seconds
     kinds = {
         "request.js": at_rate(2000, duration),
         "request.js with slow tools": [*at_rate(500, duration), "--reply-delay=300"],

@@ -30,10 +30,11 @@ class Backlog {
     return false;
   }
 
-  // How long that many runs would take to finish. A batch of ordinary size counts for nothing.
-  Duration Delay(size_t waiting, unsigned threads) const {
+  // How long those runs, and the `woken` ones behind them, would take to finish. A batch of
+  // ordinary size counts for nothing.
+  Duration Delay(size_t waiting, size_t woken, unsigned threads) const {
     if (waiting <= kBatch) return {};
-    return usual_burst_ * static_cast<Duration::rep>(waiting) / threads;
+    return usual_burst_ * static_cast<Duration::rep>(waiting + woken) / threads;
   }
 
  private:

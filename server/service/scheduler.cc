@@ -29,7 +29,7 @@ Duration Share::QueueDelay(TimePoint now) const {
 void Share::NoteDelay(unsigned threads) {
   const std::deque<Waiting>& woken = queue(Lane::kWoken).tasks;
   oldest_woken_.store(woken.empty() ? kNever : woken.front().since, std::memory_order_relaxed);
-  backlog_delay_.store(backlog_.Delay(queue(Lane::kPreempted).tasks.size(), threads),
+  backlog_delay_.store(backlog_.Delay(queue(Lane::kPreempted).tasks.size(), woken.size(), threads),
                        std::memory_order_relaxed);
 }
 

@@ -175,10 +175,10 @@ TEST(Backlog, GivesLongTurnsOnlyInACrowdAndOnlyWhileRunsFinishInThem) {
 
 TEST(Backlog, CountsAsDelayOnlyBeyondABatch) {
   Backlog backlog;
-  EXPECT_EQ(backlog.Delay(5000, 2), 0s);
+  EXPECT_EQ(backlog.Delay(5000, 0, 2), 0s);
   backlog.OnFinished(20ms);
-  EXPECT_EQ(backlog.Delay(256, 2), 0s);
-  EXPECT_EQ(backlog.Delay(300, 2), 3s);
+  EXPECT_EQ(backlog.Delay(256, 50'000, 2), 0s);
+  EXPECT_EQ(backlog.Delay(300, 100, 2), 4s);
 }
 
 }  // namespace
