@@ -11,3 +11,10 @@ find_package(CLI11 REQUIRED)
 add_executable(sandglassd main.cc)
 target_compile_definitions(sandglassd PRIVATE SANDGLASS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sandglassd PRIVATE sandglass_daemon CLI11::CLI11)
+
+# jemalloc saves about a tenth of a short run's cost, and gives memory back once a burst is over. A
+# sanitizer brings an allocator of its own.
+if(NOT SANDGLASS_SANITIZER AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  find_library(JEMALLOC jemalloc REQUIRED)
+  target_link_libraries(sandglassd PRIVATE ${JEMALLOC})
+endif()

@@ -14,6 +14,12 @@
 #include "server/tenants/api_key.h"
 #include "server/tenants/settings_file.h"
 
+// jemalloc's settings: memory that has been free for a second goes back to the system, also when
+// the server is idle. MALLOC_CONF in the environment overrides them.
+extern "C" {
+const char* malloc_conf = "background_thread:true,max_background_threads:1,dirty_decay_ms:1000";
+}
+
 namespace sandglass::server {
 namespace {
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rig import BIN, REQUEST, ROOT, Rig, Server
+from rig import BIN, REQUEST, ROOT, Rig, Server, wait_until
 
 from .programs import ENGINES, GROWTH, OURS
 from .report import Report, number, table, times
@@ -84,7 +84,7 @@ INPUTS: list[tuple[str, Callable[[int], Job], int]] = [
     ("10 MB of JSON, in and out", json_rows, 107_000),
     ("a live heap of 200 MB", live_heap, OBJECTS_IN_200_MB),
     ("10,000 calls in one `Promise.all`", many_calls, 10_000),
-    ("a source of 1 MB", long_source, 4_900),
+    ("a source of 1 MB", long_source, 5_300),
     ("a Safescript file of 1,000 functions", long_skill, 1_000),
 ]
 
@@ -168,6 +168,8 @@ def neighbour(rig: Rig, effort: Effort) -> Report:
     rows = latencies("alone")
     rig.load(server.address, TENANT, *heap.words, "--runs=1000000", "--concurrency=1")
     rows += latencies("beside the heap")
-    if server.metrics()("sandglass_runs_total", tenant=TENANT, outcome="ok") == 0:
-        raise RuntimeError("no run with the large heap succeeded meanwhile")
+    wait_until(
+        lambda: server.metrics()("sandglass_runs_total", tenant=TENANT, outcome="ok") > 0,
+        "a run with the large heap to succeed",
+    )
     return Report(table(["a neighbour's latency, ms", "p50", "p99", "longest"], rows))

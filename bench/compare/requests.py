@@ -11,7 +11,7 @@ from .serving import TENANT, start_server, succeed
 from .timing import Effort, cpu_seconds_during, google_benchmark, run
 
 NODE_PEERS = ["quickjs-emscripten", "isolated-vm"]
-RUNS_PER_SECOND = 40_000
+RUNS_PER_SECOND = 30_000
 WAITING_RUNS = 20_000
 
 
@@ -27,9 +27,9 @@ def node_peer(name: str, measure: str) -> float:
     return float(figure)
 
 
-def served_us(rig: Rig, effort: Effort, concurrency: int, *flags: str) -> float:
+def served_us(rig: Rig, effort: Effort, *flags: str, concurrency: int = 64) -> float:
     server = start_server(rig)
-    runs = round(RUNS_PER_SECOND * effort.seconds * min(concurrency / 8, 1))
+    runs = round(RUNS_PER_SECOND * effort.seconds * min(concurrency / 16, 1))
 
     def load() -> None:
         succeed(rig, server, *REQUEST, f"--runs={runs}", f"--concurrency={concurrency}", *flags)
@@ -76,12 +76,12 @@ def measure(rig: Rig, effort: Effort) -> Report:
     main_costs = [
         Cost("Sandglass in process, cached", ours["RequestCached"]["cpu_time"], 10),
         Cost("Sandglass in process, compiling", ours["RequestCompiledEachTime"]["cpu_time"], 4),
-        Cost("Sandglass server, cached", served_us(rig, effort, 256), 6),
+        Cost("Sandglass server, cached", served_us(rig, effort), 6),
     ]
     other_costs = [
-        Cost("Sandglass server, journalled", served_us(rig, effort, 256, "--journal")),
-        Cost("Sandglass server, compiling", served_us(rig, effort, 256, "--uncached")),
-        Cost("Sandglass server, one run at a time", served_us(rig, effort, 1)),
+        Cost("Sandglass server, journalled", served_us(rig, effort, "--journal")),
+        Cost("Sandglass server, compiling", served_us(rig, effort, "--uncached")),
+        Cost("Sandglass server, one run at a time", served_us(rig, effort, concurrency=1)),
     ]
     peer_costs = [
         Cost("QuickJS C API, from bytecode", quickjs["QuickJsCached"]["cpu_time"]),

@@ -1,5 +1,6 @@
 """What the server adds to gRPC's own cost, and how it scales with threads."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -34,12 +35,11 @@ def succeed(rig: Rig, server: Server, *arguments: object, tenant: str = TENANT) 
     return report
 
 
-def transport(rig: Rig, effort: Effort) -> Report:
-    ours = Server(rig, "--threads=1")
-    bare = Process(rig, [BIN / "bare_server"])
+def transport_rows(rig: Rig, effort: Effort, thread_count: int) -> Iterator[list[str]]:
+    ours = Server(rig, f"--threads={thread_count}")
+    bare = Process(rig, [BIN / "bare_server", thread_count])
     bare.await_start(bare.out.read_text)
     addresses = {ours: ours.address, bare: bare.out.read_text().strip()}
-    rows = []
     for kind, (what, per_second) in CALL_KINDS.items():
         runs = round(per_second * effort.seconds)
         samples: dict[Process, list[float]] = {server: [] for server in addresses}
@@ -49,8 +49,14 @@ def transport(rig: Rig, effort: Effort) -> Report:
                 samples[server].append(cpu_seconds_during(server, load) / runs * 1e6)
         our_us, bare_us = min(samples[ours]), min(samples[bare])
         verdict = goal(f"within {MOST_OVERHEAD}x", our_us <= MOST_OVERHEAD * bare_us)
-        rows.append([what, number(our_us), number(bare_us), times(our_us / bare_us), verdict])
-    return Report(table(["server CPU µs", "Sandglass", "bare gRPC", "ratio", "goal"], rows))
+        figures = [number(our_us), number(bare_us), times(our_us / bare_us)]
+        yield [what, str(thread_count), *figures, verdict]
+
+
+def transport(rig: Rig, effort: Effort) -> Report:
+    rows = sorted(row for count in [1, 2] for row in transport_rows(rig, effort, count))
+    header = ["server CPU µs", "threads", "Sandglass", "bare gRPC", "ratio", "goal"]
+    return Report(table(header, rows))
 
 
 def threads(rig: Rig, effort: Effort) -> Report:

@@ -1,5 +1,6 @@
-// The least that a gRPC server can do for call_load: on one completion queue, it parses each
-// request and answers with the frame that sandglassd would send, but runs no program.
+// Usage: bare_server THREADS
+// The least that a gRPC server can do for call_load: with a completion queue for each thread, it
+// parses each request and answers with the frame that sandglassd would send, but runs no program.
 // Run it from the project's root. It prints its address.
 
 #include <absl/synchronization/mutex.h>
@@ -9,6 +10,7 @@
 
 #include <cstdio>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -45,7 +47,7 @@ std::vector<v1::ServerFrame> RecordFrames() {
 }
 
 struct Loop {
-  v1::Executor::AsyncService service;
+  v1::Executor::AsyncService& service;
   std::unique_ptr<grpc::ServerCompletionQueue> queue;
   const std::vector<v1::ServerFrame> frames = RecordFrames();
 };
@@ -128,25 +130,11 @@ class ExecuteCall final : public Call {
   Step pending_ = Step::kAccept;
 };
 
-void Serve() {
-  // The settings that make gRPC cheaper for sandglassd.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  grpc::ServerBuilder builder;
-  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
-
-  Loop loop;
-  int port = 0;
-  builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
-  builder.RegisterService(&loop.service);
-  loop.queue = builder.AddCompletionQueue();
-  const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+void Drive(Loop& loop) {
   for (int i = 0; i < kAcceptors; ++i) {
     new RunCall(loop);
     new ExecuteCall(loop);
   }
-  std::printf("127.0.0.1:%d\n", port);
-  std::fflush(stdout);
-
   void* tag = nullptr;
   for (bool ok = false; loop.queue->Next(&tag, &ok);) {
     auto* call = static_cast<Call*>(tag);
@@ -154,9 +142,29 @@ void Serve() {
   }
 }
 
+void Serve(size_t thread_count) {
+  // The settings that make gRPC cheaper for sandglassd.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  grpc::ServerBuilder builder;
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+
+  int port = 0;
+  builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
+  v1::Executor::AsyncService service;
+  builder.RegisterService(&service);
+  std::vector<Loop> loops;
+  while (loops.size() < thread_count) loops.push_back({service, builder.AddCompletionQueue()});
+  const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  std::printf("127.0.0.1:%d\n", port);
+  std::fflush(stdout);
+
+  std::vector<std::jthread> threads;
+  for (Loop& loop : loops) threads.emplace_back([&loop] { Drive(loop); });
+}
+
 }  // namespace
 }  // namespace sandglass
 
-int main() {
-  sandglass::Serve();
+int main(int argc, char** argv) {
+  sandglass::Serve(argc > 1 ? std::stoul(argv[1]) : 1);
 }

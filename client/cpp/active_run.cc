@@ -40,6 +40,16 @@ ActiveRun::ActiveRun(StreamPool& pool, RunSpec spec, EndHandler on_end)
   }
 }
 
+template <typename Action>
+void ActiveRun::AfterStoring(Action action) {
+  if (!spec_.on_record) return action();
+  // Storing is slow, so all that is ready now shares one write.
+  if (waiting_for_store_.empty()) {
+    pool_.loop()->Post([self = shared_from_this()] { self->Store(); });
+  }
+  waiting_for_store_.push_back(std::move(action));
+}
+
 void ActiveRun::Begin() {
   pool_.Adopt(shared_from_this());
   if (auto failure = CheckText(record_.start())) return Fail(*failure);
@@ -194,7 +204,8 @@ void ActiveRun::Answer(v1::Reply reply) {
     return Stop(MakeFailure(ErrorCode::kArgument,
                             "call " + std::to_string(id) + " is not waiting for a reply"));
   }
-  if (auto failure = CheckText(reply)) return Stop(*failure);
+  // Reflection is slow, so it is used only to word the failure.
+  if (!IsUtf8(reply.value_json()) || !IsUtf8(reply.error())) return Stop(*CheckText(reply));
   if (journalled()) {
     v1::Snapshot addition;
     *addition.add_replies() = reply;
@@ -239,7 +250,7 @@ void ActiveRun::SendCommand(const v1::Command& command) {
 void ActiveRun::OnCommandResult(v1::CommandResult result) {
   if (commands_.empty() || commands_.front().command.command_id() != result.command_id()) return;
   PendingCommand pending = std::move(commands_.front());
-  commands_.pop_front();
+  commands_.erase(commands_.begin());
   if (pending.command.has_answer() && !result.has_failure() && journalled()) {
     v1::Snapshot addition;
     *addition.add_replies() = pending.command.answer();
@@ -286,15 +297,6 @@ void ActiveRun::Record(const v1::Snapshot& addition) {
   if (!spec_.on_record) return;
   unstored_.MergeFrom(addition);
   AfterStoring([] {});
-}
-
-void ActiveRun::AfterStoring(std::function<void()> action) {
-  if (!spec_.on_record) return action();
-  // Storing is slow, so all that is ready now shares one write.
-  if (waiting_for_store_.empty()) {
-    pool_.loop()->Post([self = shared_from_this()] { self->Store(); });
-  }
-  waiting_for_store_.push_back(std::move(action));
 }
 
 void ActiveRun::Store() {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -67,7 +66,8 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
 
   void Record(const v1::Snapshot& addition);
   // Does `action`, in order with the others, once all that was recorded before it has been stored.
-  void AfterStoring(std::function<void()> action);
+  template <typename Action>
+  void AfterStoring(Action action);
   void Store();
 
   StreamPool& pool_;
@@ -88,7 +88,7 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
   uint32_t resumes_ = 0;
 
   std::unordered_map<uint64_t, CallState> calls_;
-  std::deque<PendingCommand> commands_;
+  std::vector<PendingCommand> commands_;
   std::optional<v1::Command> breakpoints_;  // Not in the journal, so sent again on resuming.
   uint64_t last_command_id_ = 0;
 

@@ -25,6 +25,7 @@ std::optional<v1::Failure> CheckText(const google::protobuf::Message& message) {
   using google::protobuf::FieldDescriptor;
   const google::protobuf::Reflection& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
+  fields.reserve(message.GetDescriptor()->field_count());
   reflection.ListFields(message, &fields);
   std::string scratch;
   for (const FieldDescriptor* field : fields) {

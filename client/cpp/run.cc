@@ -6,6 +6,14 @@
 
 namespace sandglass::client {
 
+template <typename Action>
+void RunHandle::Post(Action action) const {
+  if (!loop_) return;
+  loop_->Post([weak = run_, action = std::move(action)]() mutable {
+    if (const auto run = weak.lock()) action(*run);
+  });
+}
+
 void RunHandle::Return(uint64_t call_id, std::string value_json) const {
   v1::Reply reply;
   reply.set_call_id(call_id);
@@ -34,13 +42,6 @@ void RunHandle::Stop(v1::Failure failure) const {
 
 void RunHandle::Cancel() const {
   Stop(MakeFailure(ErrorCode::kCancelled, "the caller cancelled the run"));
-}
-
-void RunHandle::Post(std::function<void(ActiveRun&)> action) const {
-  if (!loop_) return;
-  loop_->Post([weak = run_, action = std::move(action)] {
-    if (const auto run = weak.lock()) action(*run);
-  });
 }
 
 }  // namespace sandglass::client

@@ -38,7 +38,8 @@ class RunHandle {
   void Cancel() const;
 
  private:
-  void Post(std::function<void(ActiveRun&)> action) const;
+  template <typename Action>
+  void Post(Action action) const;
 
   std::shared_ptr<TaskLoop> loop_;
   std::weak_ptr<ActiveRun> run_;

@@ -33,6 +33,10 @@ void AppendCodePoint(uint32_t code_point, std::string& out) {
   out.append(bytes, length);
 }
 
+bool IsSpace(char byte) {
+  return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
 // Yields the tokens of one JSON value, and checks the grammar as it goes.
 class Scanner {
  public:
@@ -40,7 +44,7 @@ class Scanner {
 
   // The next token. It is empty after the last one, and at a fault.
   std::string_view Next() {
-    position_ = std::min(json_.find_first_not_of(" \t\r\n", position_), json_.size());
+    while (position_ < json_.size() && IsSpace(json_[position_])) ++position_;
     const size_t start = position_;
     return Advance() ? json_.substr(start, position_ - start) : std::string_view();
   }

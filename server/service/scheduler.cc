@@ -1,6 +1,7 @@
 #include "server/service/scheduler.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace sandglass::server {
@@ -10,6 +11,8 @@ using namespace std::chrono_literals;
 
 constexpr Duration kWokenSlice = 200us;
 constexpr Duration kFullSlice = 1ms;
+// How long one message may keep a transport's thread from the other streams.
+constexpr Duration kInlineTime = 1ms;
 // How far a tenant may run ahead of the others without queueing.
 constexpr Duration kInlineLead = 1ms;
 // The credit that an idle tenant keeps, so that one whose only task is running loses no turn.
@@ -43,23 +46,30 @@ void Scheduler::Submit(std::shared_ptr<Task> task) {
   WakeThread();
 }
 
-TimePoint Scheduler::RunOrSubmit(std::shared_ptr<Task> task, Worker& worker, TimePoint now) {
-  Share& share = task->share();
-  std::optional<Lane> next = Lane::kWoken;
+void Scheduler::RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now) {
+  if (tasks.empty()) return;
+  Share& share = tasks.front()->share();
+  auto task = tasks.begin();
   std::unique_lock lock(mutex_);
   if (MayRunInline(share)) {
     lock.unlock();
     const TimePoint start = now;
-    next = task->RunSlice(SliceFor(worker, Lane::kWoken, start, start));
-    now = Clock::now();
+    std::optional<Lane> next;
+    while (task != tasks.end() && !next && now - start < kInlineTime) {
+      next = (*task++)->RunSlice(SliceFor(worker, Lane::kWoken, now, now));
+      now = Clock::now();
+    }
     lock.lock();
     Charge(share, Lane::kWoken, now - start);
+    if (next) {
+      Enqueue({*std::prev(task), now}, *next);
+      WakeThread();
+    }
   }
-  if (next) {
-    Enqueue({std::move(task), now}, *next);
+  for (; task != tasks.end(); ++task) {
+    Enqueue({*task, now}, Lane::kWoken);
     WakeThread();
   }
-  return now;
 }
 
 void Scheduler::Stop() {

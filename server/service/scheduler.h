@@ -48,6 +48,8 @@ class Task {
   virtual std::optional<Lane> RunSlice(const Slice& slice) = 0;
 };
 
+using Tasks = std::vector<std::shared_ptr<Task>>;
+
 // A tenant's standing with the scheduler, whose lock guards it.
 class Share {
  public:
@@ -94,9 +96,10 @@ class Scheduler {
   ~Scheduler() { Stop(); }
 
   void Submit(std::shared_ptr<Task> task);
-  // Runs a slice on this thread if the task's tenant would be next anyway, since a hand-off costs
-  // more than a typical run, and otherwise submits it. Returns the time afterwards.
-  TimePoint RunOrSubmit(std::shared_ptr<Task> task, Worker& worker, TimePoint now);
+  // Runs a slice of each of one tenant's tasks on this thread if the tenant would be next anyway,
+  // since a hand-off costs more than a typical run. It submits the rest after about a millisecond,
+  // or once a task needs a further slice.
+  void RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now);
   // Returns once no task is left.
   void Stop();
 

@@ -93,9 +93,9 @@ void Service::Compile(const Caller& caller, v1::CompileRequest request, Worker& 
     Write(*refusal, response.mutable_failure());
     return respond(std::move(response));
   }
-  auto job = std::make_shared<CompileJob>(tenant, std::move(settings), std::move(request),
-                                          std::move(respond));
-  if (job->Rouse()) node_.scheduler.RunOrSubmit(std::move(job), worker, now);
+  const auto job = std::make_shared<CompileJob>(tenant, std::move(settings), std::move(request),
+                                                std::move(respond));
+  if (job->Rouse()) node_.scheduler.RunOrSubmit({job}, worker, now);
 }
 
 std::shared_ptr<Stream> Service::Run(Caller caller, v1::RunRequest& request, Worker& worker,

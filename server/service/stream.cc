@@ -20,8 +20,6 @@ constexpr size_t kMessageBytes = 1 << 20;
 constexpr uint64_t kBacklogBytes = 4 << 20;
 // Each start causes a frame even then, so a caller may not keep starting without reading.
 constexpr uint64_t kMaxStartsInBacklog = 100'000;
-// How long one message may keep a transport's thread from the other streams.
-constexpr Duration kInlineTime = 1ms;
 // Long enough for a start that crossed the `draining` frame to arrive, and to be refused.
 constexpr Duration kDrainLinger = 1s;
 
@@ -52,7 +50,7 @@ void Stream::Begin() {
 
 void Stream::Receive(v1::ExecuteRequest& request, Worker& worker, Input input) {
   const TimePoint now = Clock::now();
-  Jobs roused;
+  Tasks roused;
   roused.reserve(request.frames_size());
   std::optional<Ending> fault;
 
@@ -67,14 +65,14 @@ void Stream::Receive(v1::ExecuteRequest& request, Worker& worker, Input input) {
   lock.unlock();
 
   if (fault) Close(fault->end, fault->message);
-  Dispatch(roused, worker, now);
+  tenant_->node().scheduler.RunOrSubmit(roused, worker, now);
 
   lock.lock();
   receiving_ = false;
   Pump(lock);
 }
 
-std::optional<Stream::Ending> Stream::Route(v1::ClientFrame& frame, TimePoint now, Jobs& roused) {
+std::optional<Stream::Ending> Stream::Route(v1::ClientFrame& frame, TimePoint now, Tasks& roused) {
   if (frame.execution_id() == 0 || frame.kind_case() == v1::ClientFrame::KIND_NOT_SET) {
     return Ending{CallEnd::kMalformed, "A frame needs an execution id other than 0, and a kind."};
   }
@@ -88,7 +86,7 @@ std::optional<Stream::Ending> Stream::Route(v1::ClientFrame& frame, TimePoint no
 }
 
 std::optional<Stream::Ending> Stream::StartJob(v1::ClientFrame& frame, TimePoint now,
-                                               Jobs& roused) {
+                                               Tasks& roused) {
   const uint64_t id = frame.execution_id();
   if (jobs_.contains(id)) {
     return Ending{CallEnd::kMalformed, "Execution id " + std::to_string(id) + " is in use."};
@@ -116,18 +114,6 @@ std::optional<Stream::Ending> Stream::StartJob(v1::ClientFrame& frame, TimePoint
   jobs_.emplace_hint(jobs_.end(), id, job);
   if (job->Rouse()) roused.push_back(std::move(job));
   return std::nullopt;
-}
-
-void Stream::Dispatch(Jobs& roused, Worker& worker, TimePoint now) {
-  Scheduler& scheduler = tenant_->node().scheduler;
-  const TimePoint inline_end = now + kInlineTime;
-  for (std::shared_ptr<Job>& job : roused) {
-    if (now < inline_end) {
-      now = scheduler.RunOrSubmit(std::move(job), worker, now);
-    } else {
-      scheduler.Submit(std::move(job));
-    }
-  }
 }
 
 void Stream::EndInput() {

@@ -104,11 +104,10 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
   using Jobs = std::vector<std::shared_ptr<Job>>;
 
   void OnAlarm() override;
-  void Dispatch(Jobs& roused, Worker& worker, TimePoint now);
 
   // These need the lock.
-  std::optional<Ending> Route(v1::ClientFrame& frame, TimePoint now, Jobs& roused);
-  std::optional<Ending> StartJob(v1::ClientFrame& frame, TimePoint now, Jobs& roused);
+  std::optional<Ending> Route(v1::ClientFrame& frame, TimePoint now, Tasks& roused);
+  std::optional<Ending> StartJob(v1::ClientFrame& frame, TimePoint now, Tasks& roused);
   void Queue(std::string frames);
   Jobs AllJobs() const;
   bool IsOver() const;

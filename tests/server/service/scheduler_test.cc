@@ -62,7 +62,7 @@ class Scheduling : public testing::Test {
   bool RunsInline(Tenant& tenant) {
     const auto ran = std::make_shared<std::atomic<bool>>(false);
     node_.scheduler.RunOrSubmit(
-        std::make_shared<OneStep>(tenant.share(), Lane::kWoken, [ran] { *ran = true; }), worker_,
+        {std::make_shared<OneStep>(tenant.share(), Lane::kWoken, [ran] { *ran = true; })}, worker_,
         Clock::now());
     return *ran;
   }
