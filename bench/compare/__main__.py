@@ -23,6 +23,7 @@ SECTIONS = {
     "requests": Section(requests.measure, "a fresh sandbox, in process and through the server"),
     "programs": Section(programs.beside_peers, "bench/programs beside QuickJS and Node"),
     "growth": Section(programs.growth, "the same programs, ten times as large"),
+    "loops": Section(programs.long_loops, "long loops beside V8's JIT"),
     "library": Section(programs.library, "built-ins that QuickJS lacks, beside Node"),
     "transport": Section(serving.transport, "a gRPC call for each run, beside a bare server"),
     "threads": Section(serving.threads, "one server thread and two"),

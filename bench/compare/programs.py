@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from rig import BIN, ROOT, Rig
 
@@ -21,6 +21,7 @@ ENGINES: dict[str, list[object]] = {
 }
 PROGRAMS = sorted((ROOT / "bench/programs").glob("*.js"))
 LIBRARY_PROGRAMS = sorted((ROOT / "bench/library").glob("*.js"))
+LOOPS = ["call-indirect", "call-recursion", "float-loops", "integer-bits", "object-shapes"]
 GROWTH = 10
 LEAST_SECONDS = 0.001
 
@@ -78,8 +79,10 @@ def beside_peers(rig: Rig, effort: Effort) -> Report:
         worst = min(own, key=own.__getitem__)
         slower = sum(ratio < 1 for ratio in own.values())
         least = f"{times(own[worst])} ({worst})"
-        rows.append([peer, times(means[peer]), least, str(slower), goals.get(peer, "")])
-    summary = table(["our speed over", "geomean", "at worst", "programs lost", "goal"], rows)
+        middle = [times(means[peer]), times(median(own.values()))]
+        rows.append([peer, *middle, least, str(slower), goals.get(peer, "")])
+    header = ["Sandglass's speed over", "geomean", "median", "at worst", "programs lost", "goal"]
+    summary = table(header, rows)
 
     speeds = {name: means["QuickJS"] / means.get(name, 1) for name in ENGINES}
     chart = bar_chart(
@@ -102,7 +105,14 @@ def enlarged(rig: Rig, program: Path) -> Path:
     )
     if count != 1:
         raise RuntimeError(f"{program.name} needs one line `const SIZE = N;`")
-    return rig.write(source, ".js")
+    copy = rig.folder / program.name
+    copy.write_text(source)
+    return copy
+
+
+def long_loops(rig: Rig, effort: Effort) -> Report:
+    loops = [enlarged(rig, program) for program in PROGRAMS if program.stem in LOOPS]
+    return Report(speedups(rig, effort, loops, ["V8 with its JIT"])[1])
 
 
 def growth(rig: Rig, effort: Effort) -> Report:

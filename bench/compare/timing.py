@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from rig import BIN, Process
 
+LONGEST_REPEATED_SECONDS = 1
+
 
 class Effort(NamedTuple):
     rounds: int  # Samples of each figure, of which the best counts.
@@ -37,8 +39,12 @@ def run(command: Sequence[object]) -> Sample:
 
 def best_of(rounds: int, commands: dict[str, Sequence[object]]) -> dict[str, Sample]:
     """Each command's cheapest run. They take turns, so that noise falls on all alike."""
-    turns = [{name: run(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: min(turn[name] for turn in turns) for name in commands}
+    best = {name: run(command) for name, command in commands.items()}
+    for _ in range(rounds - 1):
+        for name, command in commands.items():
+            if best[name].cpu_seconds < LONGEST_REPEATED_SECONDS:
+                best[name] = min(best[name], run(command))
+    return best
 
 
 def cpu_seconds_during(process: Process, action: Callable[[], object]) -> float:
