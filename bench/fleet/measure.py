@@ -86,7 +86,7 @@ def fairness(rig: Rig, seconds: float) -> Iterator[Figure]:
         "a flood of short runs": [
             *compute(1),
             "--runs=100000000",
-            f"--concurrency={100 * threads}",
+            "--concurrency=2000",
         ],
     }
     server = Server(rig, "--config", rig.tenants(few=UNMETERED, many=UNMETERED))
@@ -168,21 +168,21 @@ def overload(rig: Rig, seconds: float) -> Iterator[Figure]:
 
 
 def restart(rig: Rig, seconds: float) -> Iterator[Figure]:
-    fuel_per_minute = 100_000_000
+    fuel_per_minute = 50_000_000
     tenants = rig.tenants(one="", metered=f"limits.fuel_per_minute = {fuel_per_minute}")
     fleet = Fleet(rig, "--config", tenants, "--redis", rig.redis())
     duration = 20 + 2 * seconds
     kinds = {
-        "request.js": at_rate(2000, duration),
-        "request.js with slow tools": [*at_rate(500, duration), "--reply-delay=300"],
-        "the same, journalled": [*at_rate(500, duration), "--reply-delay=300", "--journal"],
+        "request.js": at_rate(1000, duration),
+        "request.js with slow tools": [*at_rate(250, duration), "--reply-delay=300"],
+        "the same, journalled": [*at_rate(250, duration), "--reply-delay=300", "--journal"],
     }
     loads = {
         name: rig.load(fleet.address, "one", *REQUEST, "--streams=6", *flags)
         for name, flags in kinds.items()
     }
     metered = rig.load(
-        fleet.address, "metered", *compute(5), "--streams=6", *at_rate(1000, duration)
+        fleet.address, "metered", *compute(5), "--streams=6", *at_rate(300, duration)
     )
     for index in range(len(fleet.replicas)):
         time.sleep(1)

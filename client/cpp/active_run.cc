@@ -150,7 +150,7 @@ void ActiveRun::OnStreamEnd(const v1::Failure& reason, uint64_t frames_sent) {
   const bool reached = frames_sent > seat_->earlier_frames;
   LeaveStream();
   if (!HasCode(reason, ErrorCode::kUnavailable)) return Fail(reason);
-  if (!reached) return Retry(reason);
+  if (!reached || reason.retryable()) return Retry(reason);
   if (!journalled() || ++losses_ > pool_.options().max_resumes) return Fail(reason);
   Resume(reason);
 }

@@ -26,8 +26,12 @@ v1::Failure FailureOf(const grpc::Status& status, const std::string& address) {
     return MakeFailure(code, "the server at " + address + what + status.error_message());
   };
   switch (status.error_code()) {
-    case grpc::OK:
-      return failure(ErrorCode::kUnavailable, " closed the stream");
+    case grpc::OK: {
+      // A server ends a stream well only after the last frame of every run that it began.
+      v1::Failure closed = failure(ErrorCode::kUnavailable, " closed the stream");
+      closed.set_retryable(true);
+      return closed;
+    }
     case grpc::UNAUTHENTICATED:
     case grpc::PERMISSION_DENIED:
       return failure(ErrorCode::kPolicy, " refused these credentials: ");

@@ -1,6 +1,7 @@
 """Replicas behind a real HAProxy that has the configuration in deploy/."""
 
 import os
+import signal
 import subprocess
 import unittest
 
@@ -35,3 +36,17 @@ class HaproxyTest(unittest.TestCase):
             fleet.restart(index)
             self.assertEqual(plain.report()["errors"], {})
             self.assertEqual(journalled.report()["errors"], {})
+
+    def test_starts_that_a_slow_client_sends_after_the_drain_are_run_elsewhere(self):
+        fleet = Fleet(self.rig, "--config", self.rig.tenants(one=""))
+        leaving = fleet.replicas[0]
+        brisk = [self.rig.write("1 + 2", ".js"), "--streams=6", "--rate=1500", "--runs=6000"]
+        loads = [self.rig.load(fleet.address, "one", *brisk) for _ in range(3)]
+        wait_until(lambda: leaving.metrics()("sandglass_runs_total") > 500, "some runs")
+        for load in loads:
+            load.child.send_signal(signal.SIGSTOP)
+        fleet.restart(0)
+        for load in loads:
+            load.child.send_signal(signal.SIGCONT)
+        for load in loads:
+            self.assertNotIn("unavailable", load.report()["errors"])
