@@ -59,10 +59,11 @@ def time_table(costs: list[Cost], quickjs_us: float) -> str:
     return table(["a fresh sandbox", "CPU µs", "speed over QuickJS's C API", "goal"], rows)
 
 
-def memory_table(rig: Rig, quickjs_bytes: float) -> str:
+def memory_table(rig: Rig, quickjs_bytes: float, last_call_bytes: float) -> str:
     ours = served_waiting_bytes(rig, start_server(rig))
     rows = [
         ["Sandglass server, pooled stream", number(ours / 1e3), goal("under 20", ours < 20e3)],
+        ["Sandglass in process, by its last call", number(last_call_bytes / 1e3), ""],
         ["QuickJS C API", number(quickjs_bytes / 1e3), ""],
         *([name, number(node_peer(name, "memory") / 1e3), ""] for name in NODE_PEERS),
     ]
@@ -96,5 +97,7 @@ def measure(rig: Rig, effort: Effort) -> Report:
         ],
     )
     times_taken = time_table(main_costs + other_costs + peer_costs, quickjs_us)
-    memory = memory_table(rig, quickjs["QuickJsWaiting"]["waiting_bytes"])
+    memory = memory_table(
+        rig, quickjs["QuickJsWaiting"]["waiting_bytes"], ours["RequestCached"]["bytes_at_last_call"]
+    )
     return Report(f"{times_taken}\n\n{memory}", chart)

@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -26,15 +27,16 @@ class Sample(NamedTuple):
 
 def run(command: Sequence[object]) -> Sample:
     words = list(map(str, command))
-    with subprocess.Popen(
-        words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
-    ) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-    if child.returncode != 0:
-        raise RuntimeError(f"{' '.join(words)} failed: {output[-300:]}")
-    return Sample(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.strip())
+    with tempfile.NamedTemporaryFile("r") as peak_kib:
+        # A direct child's peak would be no less than Python's own.
+        timed = ["/usr/bin/time", "--format=%M", f"--output={peak_kib.name}", *words]
+        with subprocess.Popen(timed, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as child:
+            assert child.stdout is not None
+            output = child.stdout.read().decode().strip()
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+        if child.returncode != 0:
+            raise RuntimeError(f"{' '.join(words)} failed: {output[-300:]}")
+        return Sample(usage.ru_utime + usage.ru_stime, int(peak_kib.read()) * 1024, output)
 
 
 def best_of(rounds: int, commands: dict[str, Sequence[object]]) -> dict[str, Sample]:
