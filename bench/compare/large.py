@@ -152,17 +152,21 @@ def neighbour(rig: Rig, effort: Effort) -> Report:
     """With one thread that runs programs, so that the neighbour has no other to go to."""
     server = start_server(rig, "--threads=1", settings=RAISED_QUOTAS)
     heap = Files(rig, live_heap(OBJECTS_IN_200_MB))
-    pace = [f"--runs={round(300 * effort.seconds * effort.rounds)}", "--rate=300"]
+    runs = f"--runs={round(400 * effort.seconds * effort.rounds)}"
     kinds: dict[str, Sequence[object]] = {
-        "request.js": REQUEST,
-        "a run of about a millisecond": [COMPUTE, '--args={"rounds": 20}'],
+        "request.js, 400 a second": [*REQUEST, "--rate=400"],
+        "short computations, one after another": [
+            COMPUTE,
+            '--args={"rounds": 20}',
+            "--concurrency=1",
+        ],
     }
 
     def latencies(where: str) -> list[list[str]]:
         rows = []
         for what, words in kinds.items():
-            ms = succeed(rig, server, *words, *pace, tenant=NEIGHBOUR)["latencyMs"]
-            rows.append([f"{what}, {where}", *(number(ms[key]) for key in ["p50", "p99", "max"])])
+            ms = succeed(rig, server, *words, runs, tenant=NEIGHBOUR)["latencyMs"]
+            rows.append([f"{what}: {where}", *(number(ms[key]) for key in ["p50", "p99", "max"])])
         return rows
 
     rows = latencies("alone")

@@ -59,15 +59,23 @@ def transport(rig: Rig, effort: Effort) -> Report:
     return Report(table(header, rows))
 
 
+def compute_bound(rig: Rig, effort: Effort, thread_count: int) -> tuple[float, float]:
+    """Runs a second, and the server's CPU milliseconds for each."""
+    server = start_server(rig, f"--threads={thread_count}")
+    runs = round(300 * effort.seconds)
+    load = [COMPUTE, '--args={"rounds": 100}', f"--runs={runs}", "--concurrency=16"]
+    report: dict[str, Any] = {}
+    seconds = cpu_seconds_during(server, lambda: report.update(succeed(rig, server, *load)))
+    server.kill()
+    return report["runsPerSecond"], seconds / runs * 1e3
+
+
 def threads(rig: Rig, effort: Effort) -> Report:
-    load = [COMPUTE, '--args={"rounds": 100}', f"--runs={round(300 * effort.seconds)}"]
-    rates: dict[int, list[float]] = {1: [], 2: []}
-    for _ in range(effort.rounds):
-        for count, samples in rates.items():
-            server = start_server(rig, f"--threads={count}")
-            samples.append(succeed(rig, server, *load, "--concurrency=16")["runsPerSecond"])
-            server.kill()
-    one, two = max(rates[1]), max(rates[2])
+    turns = [[compute_bound(rig, effort, count) for count in [1, 2]] for _ in range(effort.rounds)]
+    (one, one_ms), (two, two_ms) = (max(samples) for samples in zip(*turns, strict=True))
     verdict = goal(f"{LEAST_SCALING}x", two >= LEAST_SCALING * one)
-    row = ["runs a second", number(one), number(two), times(two / one), verdict]
-    return Report(table(["compute-bound runs", "one thread", "two", "ratio", "goal"], [row]))
+    rows = [
+        ["runs a second", number(one), number(two), times(two / one), verdict],
+        ["CPU ms a run", number(one_ms), number(two_ms), times(two_ms / one_ms), ""],
+    ]
+    return Report(table(["compute-bound runs", "one thread", "two", "ratio", "goal"], rows))
