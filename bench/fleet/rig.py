@@ -57,7 +57,12 @@ class Process:
         self.out, self.log = rig.write("", ".out"), rig.write("", ".log")
         with self.out.open("w") as out, self.log.open("w") as log:
             self.child = subprocess.Popen(
-                list(map(str, command)), stdout=out, stderr=log, env=os.environ | environment
+                list(map(str, command)),
+                stdout=out,
+                stderr=log,
+                env=os.environ | environment,
+                # Linux then shares the processors among them as it would among separate services.
+                start_new_session=True,
             )
         rig.callback(self.kill)
 

@@ -17,6 +17,8 @@ constexpr Duration kInlineTime = 1ms;
 constexpr Duration kInlineLead = 1ms;
 // The credit that an idle tenant keeps, so that one whose only task is running loses no turn.
 constexpr Duration kIdleCredit = 4ms;
+// A backlog gets this many times the time of new work, which holds no heap until it begins.
+constexpr int kBacklogPrecedence = 8;
 
 Slice SliceFor(Worker& worker, Lane lane, TimePoint since, TimePoint now) {
   return {worker, lane, now - since, now, now + (lane == Lane::kWoken ? kWokenSlice : kFullSlice)};
@@ -173,7 +175,8 @@ Share::Waiting Scheduler::Dequeue(Choice choice) {
 void Scheduler::Charge(Share& share, Lane lane, Duration time) {
   share.virtual_seconds_ += Seconds(time) / share.weight_;
   // Time for which no other lane was waiting is held against nobody.
-  if (share.waiting_ > 0) share.queue(lane).spent += time;
+  const bool yields = lane == Lane::kWoken && share.backlog_delay_.load() > 0s;
+  if (share.waiting_ > 0) share.queue(lane).spent += yields ? time * kBacklogPrecedence : time;
   share.cpu_ticks_.fetch_add(time.count(), std::memory_order_relaxed);
   last_served_ = &share;
 }
