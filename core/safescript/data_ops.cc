@@ -50,7 +50,7 @@ void Assert(Vm& vm, OpInputs in, OpOutputs out) {
   out[0] = in[0];
   if (in[0].AsBool()) return;
   String* message = TextOf(vm, in[1]);
-  if (message == nullptr) Fail(vm, "assertion failed");
+  if (message == nullptr || message->length() == 0) Fail(vm, "assertion failed");
   // The string itself, by which a literal is known to hold no secret.
   ErrorObject* error = ErrorObject::New(vm, vm.realm()[Intrinsic::kError].instance_shape);
   error->Add(vm, vm.names().message, message);

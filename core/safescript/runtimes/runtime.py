@@ -511,7 +511,8 @@ def _merge(a: _Value, b: _Value, objects: _Value) -> list[_Value]:
 def _assert(condition: bool, message: _Value) -> list[_Value]:
     if condition:
         return [True]
-    _fail("assertion failed" if isinstance(message, dict | None) else _text(message, "A message"))
+    text = "" if isinstance(message, dict | None) else _text(message, "A message")
+    _fail(text or "assertion failed")
 
 
 def _texts(record: _Value, what: str) -> dict[str, str]:

@@ -350,8 +350,9 @@ const _ops: Record<string, (...inputs: never[]) => unknown[] | Promise<unknown[]
     ];
   },
   arrayAppend: (array: unknown[], element: unknown) => [[...array, element]],
-  assert: (condition: boolean, message: unknown = "assertion failed") => [
-    condition || _fail(_isRecord(message) ? "assertion failed" : _text(message, "The `message`")),
+  assert: (condition: boolean, message: unknown = "") => [
+    condition ||
+      _fail((_isRecord(message) ? "" : _text(message, "The `message`")) || "assertion failed"),
   ],
   doc: () => [],
   timestamp: () => [Date.now()],

@@ -1,0 +1,1 @@
+main = () => { return assert({ condition: false, message: "" }) }
