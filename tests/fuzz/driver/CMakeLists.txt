@@ -21,10 +21,13 @@ foreach(row IN LISTS rows)
   set(name ${CMAKE_MATCH_1})
   set(corpus ${PROJECT_BINARY_DIR}/corpus/${name})
   set(findings tests/fuzz/findings/${name})
+  # LeakSanitizer misses the stack of a thread that is on a fiber, so with the service's threads
+  # about, leaks are looked for only at exit.
   add_custom_target(fuzz_${name}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${corpus} ${findings}
     COMMAND fuzzer --target=${name} -max_total_time=${SANDGLASS_FUZZ_SECONDS} -max_len=2048
             -len_control=0 -timeout=20 -verbosity=0 -print_final_stats=1
+            -detect_leaks=$<NOT:$<STREQUAL:${name},frames>>
             -artifact_prefix=${findings}/ ${corpus} ${findings} ${CMAKE_MATCH_2}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   add_dependencies(fuzz fuzz_${name})
