@@ -86,7 +86,7 @@ def beside_peers(rig: Rig, effort: Effort) -> Report:
 
     speeds = {name: means["QuickJS"] / means.get(name, 1) for name in ENGINES}
     chart = bar_chart(
-        f"Speed on {len(PROGRAMS)} programs, with QuickJS as 1 (geomean; more is better)",
+        f"Speed on {len(PROGRAMS)} short programs, with QuickJS as 1 (geomean; more is better)",
         [Bar(name, speed, f"{speed:.1f}x", name == OURS) for name, speed in speeds.items()],
     )
     return Report(f"{summary}\n\n{folded('Each program', details)}", chart)
