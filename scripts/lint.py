@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # An empty file for each clean clang-tidy result, named after everything that went into it.
 CLEAN_RESULTS = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "sandglass/lint")
+GCC_ONLY_FLAGS = {"-fno-crossjumping", "-fno-gcse"}
 
 Check = Callable[[], bool]
 
@@ -50,9 +51,12 @@ class ClangTidy:
         version = output_of("clang-tidy", "--version").strip().splitlines()[0]
         self.settings = version + file_digest(ROOT / ".clang-tidy")
 
-    def fingerprint(self, source: str) -> str:
+    def compiler_and_flags(self, source: str) -> list[str]:
         command = shlex.split(self.commands[str(ROOT / source)])
-        flags = command[: command.index("-o")]
+        return [word for word in command[: command.index("-o")] if word not in GCC_ONLY_FLAGS]
+
+    def fingerprint(self, source: str) -> str:
+        flags = self.compiler_and_flags(source)
         rule = output_of(*flags, "-M", str(ROOT / source), cwd=self.build_dir)
         inputs = shlex.split(rule.replace("\\\n", " "))[1:]
         digests = [file_digest(self.build_dir / name) for name in inputs]
@@ -66,7 +70,8 @@ class ClangTidy:
         marker = CLEAN_RESULTS / self.fingerprint(source)
         if marker.exists():
             return True
-        if not passes("clang-tidy", "--quiet", "-p", str(self.build_dir), source):
+        flags = self.compiler_and_flags(source)[1:]
+        if not passes("clang-tidy", "--quiet", str(ROOT / source), "--", *flags):
             return False
         CLEAN_RESULTS.mkdir(parents=True, exist_ok=True)
         marker.touch()

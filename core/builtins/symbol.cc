@@ -1,6 +1,6 @@
-#include "core/builtins/collection.h"
 #include "core/builtins/symbol.h"
 
+#include "core/builtins/collection.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/receiver.h"
 #include "core/vm/conversions.h"

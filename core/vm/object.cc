@@ -78,6 +78,30 @@ bool TryStoreDensely(Vm& vm, Array* array, uint32_t index, const Property& prope
   return true;
 }
 
+// An array that is filled out of order starts sparse. This looks again each time that it doubles.
+void MakeDenseIfFilled(Vm& vm, Array* array) {
+  constexpr uint32_t kLeastElements = 128;
+  constexpr uint32_t kMostLengthPerElement = 8;
+  const Shape* const shape = array->shape();
+  const uint32_t count = shape->count();
+  const uint32_t length = array->length();
+  if (count < kLeastElements || !std::has_single_bit(count)) return;
+  if (length / kMostLengthPerElement > count ||
+      array->Has(Array::kLengthReadOnly | Object::kWatched))
+    return;
+  vm.Charge(count);
+  for (uint32_t slot = 0; slot < count; ++slot) {
+    if (!shape->KeyAt(slot).IsIndex() || shape->AttributesAt(slot) != kDefaultAttributes) return;
+  }
+  const Value* const values = array->slots();
+  array->Initialize(Shape::Root(vm, Array::kClass, shape->prototype), nullptr);
+  array->extent = 0;
+  array->flags &= ~Array::kSparse;
+  array->Resize(vm, length);
+  for (uint32_t slot = 0; slot < count; ++slot)
+    array->data()[shape->KeyAt(slot).AsIndex()] = values[slot];
+}
+
 PropertyDescriptor DataDescriptor(Value value, Attributes attributes) {
   return {.value = value,
           .writable = (attributes & kWritable) != 0,
@@ -193,6 +217,7 @@ bool Object::TryDefine(Vm& vm, PropertyKey key, const PropertyDescriptor& descri
   }
   if (!current) {
     ObjectStorage::Add(vm, this, key, property);
+    if (array != nullptr && key.IsIndex()) MakeDenseIfFilled(vm, array);
   } else if (const uint32_t slot = shape_->Find(key); slot != PropertyTable::kNotFound) {
     ObjectStorage::Replace(vm, this, slot, property);
   }
