@@ -201,6 +201,8 @@ void Scheduler::Loop() {
     const TimePoint start = Clock::now();
     const auto next = waiting.task->RunSlice(SliceFor(worker, choice.lane, waiting.since, start));
     const TimePoint end = Clock::now();
+    // The kernel's slices are longer than ours, and a gRPC thread may be waiting for this core.
+    if (next == Lane::kPreempted) std::this_thread::yield();
 
     lock.lock();
     choice.share->running_unbroken_ -= unbroken;
