@@ -1,2 +1,0 @@
-add_executable(run_script run_script.cc)
-target_link_libraries(run_script PRIVATE sandglass_core_test_support)
