@@ -43,7 +43,7 @@ class Execution::Impl final : public Engine {
   void TakeResult(Value result);
   void Finish();
 
-  void YieldDuringCollection() override {
+  void GiveWay() override {
     if (sliced_) Suspend();
   }
   void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const override;

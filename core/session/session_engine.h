@@ -83,7 +83,7 @@ class SessionEngine final : public Engine {
   void BeforeEffect() override;
   void BeforeClockReading() override { AwaitCommands(Checkpoint::kClockReading); }
   void Refuel() override;
-  void YieldDuringCollection() override;
+  void GiveWay() override;
   void TraceRoots(Tracer& tracer) override;
 
   // session_state.cc

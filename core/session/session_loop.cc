@@ -157,7 +157,7 @@ void SessionEngine::Refuel() {
   inside_builtin_ = false;
 }
 
-void SessionEngine::YieldDuringCollection() {
+void SessionEngine::GiveWay() {
   if (is_running_errand() || !sliced_) return;
   inside_builtin_ = true;
   Suspend();

@@ -20,9 +20,9 @@ class Host {
  public:
   // Vm::fuel() is negative. Returns once it has been made zero or more.
   virtual void Refuel() = 0;
-  // A long collection has done another millisecond's work, and others may have a turn. The heap
-  // must not be touched until this returns.
-  virtual void YieldDuringCollection() {}
+  // Long work that costs no fuel, such as a collection, has done another piece, and others may
+  // have a turn. The heap must not be touched until this returns.
+  virtual void GiveWay() {}
   // Code that was compiled for stepping is about to run the statement at `position`.
   virtual void BeforeStatement(uint32_t /*position*/) {}
 

@@ -19,7 +19,7 @@ inline constexpr size_t kHashedEntriesPerPiece = size_t{1} << 13;
 
 // May suspend the fiber, or throw Abort.
 inline void GiveWay(Vm& vm) {
-  vm.host().YieldDuringCollection();
+  vm.host().GiveWay();
 }
 
 // Calls `work(begin, end)` for each piece of [0, count), in order.
