@@ -39,7 +39,8 @@ struct Policy {
   std::optional<uint32_t> max_complexity_degree;
 
   bool AllowsEverything() const {
-    return !allowed_hosts && !allowed_tools && secrets.empty() && forbidden_flows.empty() && !max_complexity_degree;
+    return !allowed_hosts && !allowed_tools && secrets.empty() && forbidden_flows.empty() &&
+           !max_complexity_degree;
   }
   bool AllowsHost(std::string_view host) const;
   bool AllowsTool(std::string_view name) const;
