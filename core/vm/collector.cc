@@ -78,7 +78,6 @@ void Heap::MarkFromStacks(Tracer& tracer) {
   const Stacks& stacks = vm_.stacks_;
   std::vector<char*> addresses;
   if (!stacks.native.empty()) AddNativeStack(stacks, addresses);
-  AddWords(stacks.parked.data(), stacks.parked.data() + stacks.parked.size(), addresses);
   if (vm_.frame() != nullptr) AddWords(stacks.registers.data(), vm_.frame()->top, addresses);
   std::sort(addresses.begin(), addresses.end());
 

@@ -70,7 +70,6 @@ class FunctionBuilder {
   // Registers. Those of the parameters are the function's own, and may be assigned to.
   static Register This() { return {0}; }
   static Register Parameter(uint32_t index) { return {static_cast<uint16_t>(1 + index)}; }
-  Register RestArray() const { return Parameter(options_.parameter_count); }
   Register ArgumentsObject() const {
     return Parameter(options_.parameter_count + (options_.has_rest ? 1 : 0));
   }

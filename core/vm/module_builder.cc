@@ -85,7 +85,7 @@ String* ModuleBuilder::NewString(StringView units, uint32_t hash) {
 }
 
 Value ModuleBuilder::StringConstant(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; })) {
+  if (IsAscii(text)) {
     return StringConstant(StringView::Latin1(text));
   }
   const std::u16string units = DecodeWithSurrogates(text);

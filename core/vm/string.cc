@@ -31,11 +31,10 @@ void WithUnits(StringView units, Write&& write) {
   });
 }
 
-bool IsAscii(Vm& vm, std::string_view text) {
+bool IsAsciiInPieces(Vm& vm, std::string_view text) {
   bool ascii = true;
   InPieces(vm, text.size(), kUnitsPerPiece, [&](size_t begin, size_t end) {
-    ascii = ascii && std::all_of(text.begin() + begin, text.begin() + end,
-                                 [](char byte) { return (byte & 0x80) == 0; });
+    ascii = ascii && IsAscii(text.substr(begin, end - begin));
   });
   return ascii;
 }
@@ -68,7 +67,7 @@ String* String::New(Vm& vm, StringView units) {
 }
 
 String* String::FromUtf8(Vm& vm, std::string_view text) {
-  if (text.size() <= kMaxLength && IsAscii(vm, text)) return FromLatin1(vm, text);
+  if (text.size() <= kMaxLength && IsAsciiInPieces(vm, text)) return FromLatin1(vm, text);
   StringBuilder builder(vm);
   builder.AppendUtf8(text);
   return builder.Finish();

@@ -14,6 +14,9 @@
 
 namespace sandglass {
 
+// If so, it reads the same as UTF-8 and as Latin-1. Pays no fuel.
+bool IsAscii(std::string_view text);
+
 // A borrowed run of code units. On the native stack, it keeps its string alive.
 class StringView {
  public:

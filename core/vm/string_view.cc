@@ -76,6 +76,10 @@ uint32_t FinishHash(uint64_t hash) {
 
 }  // namespace
 
+bool IsAscii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; });
+}
+
 char32_t StringView::CodePointAt(size_t index) const {
   const char16_t unit = (*this)[index];
   if (!U16_IS_LEAD(unit) || index + 1 == length_) return unit;

@@ -1,7 +1,5 @@
 #include "core/vm/vm.h"
 
-#include <algorithm>
-
 #include "core/vm/array.h"
 #include "core/vm/bytecode.h"
 #include "core/vm/conversions.h"
@@ -40,7 +38,7 @@ Value Vm::Load(const Module& module) {
 }
 
 PropertyKey Vm::Key(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; })) {
+  if (IsAscii(text)) {
     return Key(StringView::Latin1(text));
   }
   return ToPropertyKey(*this, String::FromUtf8(*this, text));

@@ -30,8 +30,6 @@ struct Stacks {
   std::span<std::byte> native;
   // For the frames of script functions. What is touched counts against the memory quota.
   std::span<std::byte> registers;
-  // The part in use of another native stack, on which this VM is suspended; if any.
-  std::span<std::byte> parked;
 };
 
 // One execution's engine. It belongs to one thread at a time, and may move to another whenever
