@@ -50,8 +50,8 @@ void ReplaceDense(Vm& vm, Array* array, uint32_t start, uint32_t removed,
 uint64_t Replace(const ArrayLike& self, uint64_t start, uint64_t removed,
                  std::span<const Value> items) {
   const uint64_t length = RequireSafeLength(self.vm(), self.length() - removed + items.size());
-  if (Array* plain = self.AsPlain()) {
-    ReplaceDense(self.vm(), plain, static_cast<uint32_t>(start), static_cast<uint32_t>(removed),
+  if (Array* dense = self.AsMovable()) {
+    ReplaceDense(self.vm(), dense, static_cast<uint32_t>(start), static_cast<uint32_t>(removed),
                  items);
     return length;
   }

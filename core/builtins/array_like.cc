@@ -1,6 +1,7 @@
 #include "core/builtins/array_like.h"
 
 #include "core/vm/conversions.h"
+#include "core/vm/prototype_chain.h"
 #include "core/vm/typed_array.h"
 
 namespace sandglass {
@@ -12,11 +13,38 @@ PropertyKey PaidKey(Vm& vm, uint64_t index) {
   return IndexKey(vm, index);
 }
 
+// A large object is not searched.
+bool MayHaveElements(Vm& vm, const Object* object) {
+  if (object == vm.realm()[Intrinsic::kArray].prototype ||
+      object == vm.realm()[Intrinsic::kObject].prototype) {
+    return false;
+  }
+  const Shape* shape = object->shape();
+  if (shape->object_class != &Object::kClass || shape->count() > Shape::kMaxSharedProperties) {
+    return true;
+  }
+  vm.ChargeElements(shape->count());
+  for (uint32_t slot = 0; slot < shape->count(); ++slot) {
+    if (shape->KeyAt(slot).IsIndex()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void ArrayLike::InitializeSlowly(Value value) {
   object_ = ToObject(vm_, value);
   length_ = LengthOfArrayLike(vm_, object_);
+}
+
+// Nothing may show through a hole, or intercept the writing of one.
+Array* ArrayLike::AsMovableSlowly() const {
+  if (array_ == nullptr || !array_->is_dense() || array_->size() != length_) return nullptr;
+  if (array_->immortal() || array_->Has(Array::kLengthReadOnly)) return nullptr;
+  for (PrototypeChain chain(vm_, array_->prototype()); chain.current(); chain.Advance()) {
+    if (MayHaveElements(vm_, chain.current())) return nullptr;
+  }
+  return array_;
 }
 
 Value ArrayLike::FindSlowly(uint64_t index) const {

@@ -38,6 +38,11 @@ class ArrayLike {
     return array_ != nullptr && array_->size() == length_ && array_->IsPlain(vm_) ? array_
                                                                                   : nullptr;
   }
+  // The same for any dense array whose elements can be moved in bulk, such as one of a subclass.
+  Array* AsMovable() const {
+    Array* plain = AsPlain();
+    return plain != nullptr ? plain : AsMovableSlowly();
+  }
 
   // Empty if there is no such property, own or inherited.
   Value Find(uint64_t index) const {
@@ -78,6 +83,7 @@ class ArrayLike {
     return present ? array_->data() + index : nullptr;
   }
   void InitializeSlowly(Value value);
+  Array* AsMovableSlowly() const;
   Value FindSlowly(uint64_t index) const;
   void SetSlowly(uint64_t index, Value value) const;
   void DefineSlowly(uint64_t index, Value value) const;

@@ -8,3 +8,6 @@ set_source_files_properties(calls.cc coroutine.cc PROPERTIES COMPILE_OPTIONS -fn
 # The dispatch loop is of no use unoptimized, and GCC must not merge its jumps.
 set_source_files_properties(interpreter.cc PROPERTIES COMPILE_OPTIONS
                             "-O2;$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+# At -O2, GCC would fill an array with holes one at a time.
+set_source_files_properties(array.cc cell.cc PROPERTIES COMPILE_OPTIONS
+                            $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
