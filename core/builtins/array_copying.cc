@@ -1,6 +1,7 @@
 // The methods of Array.prototype that make a new array.
 
 #include <algorithm>
+#include <cwchar>
 
 #include "core/builtins/array_methods.h"
 #include "core/builtins/installers.h"
@@ -16,7 +17,9 @@ Value Map(const ArrayLike& self, const Arguments& args) {
     self.vm().Charge(1);
     const Value element = self.Find(index);
     if (element.IsEmpty()) continue;
-    result.Define(index, callback(element, IndexValue(index), self.object()));
+    const Value mapped = callback.OrRaise(element, IndexValue(index), self.object());
+    if (mapped.IsRaised()) return mapped;
+    result.Define(index, mapped);
   }
   return result.object();
 }
@@ -29,9 +32,9 @@ Value Filter(const ArrayLike& self, const Arguments& args) {
     self.vm().Charge(1);
     const Value element = self.Find(index);
     if (element.IsEmpty()) continue;
-    if (ToBoolean(callback(element, IndexValue(index), self.object()))) {
-      result.Define(kept++, element);
-    }
+    const Value verdict = callback.OrRaise(element, IndexValue(index), self.object());
+    if (verdict.IsRaised()) return verdict;
+    if (ToBoolean(verdict)) result.Define(kept++, element);
   }
   return result.object();
 }
@@ -132,9 +135,23 @@ Value FlatMap(const ArrayLike& self, const Arguments& args) {
     self.vm().Charge(1);
     const Value element = self.Find(index);
     if (element.IsEmpty()) continue;
-    flattener.Append(callback(element, IndexValue(index), self.object()), 1);
+    const Value mapped = callback.OrRaise(element, IndexValue(index), self.object());
+    if (mapped.IsRaised()) return mapped;
+    flattener.Append(mapped, 1);
   }
   return flattener.result();
+}
+
+// Most arrays have no hole, so the C library's vectorized search first looks for the upper half of
+// one.
+void FillHoles(std::span<Value> values) {
+  static_assert(2 * sizeof(wchar_t) == sizeof(Value));
+  if (values.empty()) return;
+  const auto* halves = reinterpret_cast<const wchar_t*>(values.data());
+  const auto upper_half = static_cast<wchar_t>(Value::Empty().bits() >> 32);
+  const wchar_t* first = std::wmemchr(halves, upper_half, 2 * values.size());
+  if (first == nullptr) return;
+  std::replace(values.begin() + (first - halves) / 2, values.end(), Value::Empty(), Value());
 }
 
 // Reads holes as undefined. `target` has room for them all.
@@ -142,7 +159,8 @@ void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* tar
   if (const Array* plain = source.AsPlain()) {
     Value* out = target->data() + target->size();
     target->Resize(source.vm(), target->size() + end - begin);
-    std::replace_copy(plain->data() + begin, plain->data() + end, out, Value::Empty(), Value());
+    std::copy(plain->data() + begin, plain->data() + end, out);
+    FillHoles({out, end - begin});
     return;
   }
   for (uint64_t index = begin; index < end; ++index) {
@@ -154,7 +172,7 @@ void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* tar
 // Reads holes as undefined.
 Array* CopyPlain(Vm& vm, const Array* plain) {
   Array* copy = Array::New(vm, plain->elements());
-  std::replace(copy->data(), copy->data() + copy->size(), Value::Empty(), Value());
+  FillHoles(copy->elements());
   return copy;
 }
 

@@ -22,8 +22,11 @@ uint64_t IndexAt(uint64_t step, uint64_t count) {
 }
 
 struct Match {
+  // A method's result, unless the callback raised an exception.
+  Value Answer(Value result) const { return element.IsRaised() ? element : result; }
+
   int64_t index = -1;
-  Value element;
+  Value element;  // Or Raised.
 };
 
 // Calls the callback on each element, until `stops(its result)`.
@@ -35,9 +38,9 @@ Match CallUntil(const ArrayLike& self, const Arguments& args, Stops stops) {
     const uint64_t index = IndexAt<kDirection>(step, self.length());
     const Value element = kHoles == Holes::kSkip ? self.Find(index) : self.Get(index);
     if (element.IsEmpty()) continue;
-    if (stops(callback(element, IndexValue(index), self.object()))) {
-      return {static_cast<int64_t>(index), element};
-    }
+    const Value result = callback.OrRaise(element, IndexValue(index), self.object());
+    if (result.IsRaised()) return {.element = result};
+    if (stops(result)) return {static_cast<int64_t>(index), element};
   }
   return {};
 }
@@ -58,7 +61,9 @@ Value Reduce(const ArrayLike& self, const Arguments& args) {
     const uint64_t index = IndexAt<kDirection>(step, self.length());
     const Value element = self.Find(index);
     if (element.IsEmpty()) continue;
-    total = total.IsEmpty() ? element : callback(total, element, IndexValue(index), self.object());
+    total = total.IsEmpty() ? element
+                            : callback.OrRaise(total, element, IndexValue(index), self.object());
+    if (total.IsRaised()) return total;
   }
   if (total.IsEmpty()) ThrowTypeError(self.vm(), "Reduce of empty array with no initial value");
   return total;
@@ -178,18 +183,19 @@ Value ArrayAt(const ArrayLike& self, const Arguments& args) {
 }
 
 Value ArrayForEach(const ArrayLike& self, const Arguments& args) {
-  CallUntil<Direction::kForward, Holes::kSkip>(self, args, [](Value) { return false; });
-  return {};
+  const auto never = [](Value) { return false; };
+  return CallUntil<Direction::kForward, Holes::kSkip>(self, args, never).Answer(Value());
 }
 
 Value ArrayEvery(const ArrayLike& self, const Arguments& args) {
   const auto is_falsy = [](Value result) { return !ToBoolean(result); };
-  return Value::Bool(CallUntil<Direction::kForward, Holes::kSkip>(self, args, is_falsy).index < 0);
+  const Match match = CallUntil<Direction::kForward, Holes::kSkip>(self, args, is_falsy);
+  return match.Answer(Value::Bool(match.index < 0));
 }
 
 Value ArraySome(const ArrayLike& self, const Arguments& args) {
-  return Value::Bool(CallUntil<Direction::kForward, Holes::kSkip>(self, args, kIsTruthy).index >=
-                     0);
+  const Match match = CallUntil<Direction::kForward, Holes::kSkip>(self, args, kIsTruthy);
+  return match.Answer(Value::Bool(match.index >= 0));
 }
 
 Value ArrayFind(const ArrayLike& self, const Arguments& args) {
@@ -197,7 +203,8 @@ Value ArrayFind(const ArrayLike& self, const Arguments& args) {
 }
 
 Value ArrayFindIndex(const ArrayLike& self, const Arguments& args) {
-  return Value::Integer(FindByCallback<Direction::kForward>(self, args).index);
+  const Match match = FindByCallback<Direction::kForward>(self, args);
+  return match.Answer(Value::Integer(match.index));
 }
 
 Value ArrayFindLast(const ArrayLike& self, const Arguments& args) {
@@ -205,7 +212,8 @@ Value ArrayFindLast(const ArrayLike& self, const Arguments& args) {
 }
 
 Value ArrayFindLastIndex(const ArrayLike& self, const Arguments& args) {
-  return Value::Integer(FindByCallback<Direction::kBackward>(self, args).index);
+  const Match match = FindByCallback<Direction::kBackward>(self, args);
+  return match.Answer(Value::Integer(match.index));
 }
 
 Value ArrayReduce(const ArrayLike& self, const Arguments& args) {

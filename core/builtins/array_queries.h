@@ -7,6 +7,7 @@
 
 namespace sandglass {
 
+// It may raise.
 using ArrayAlgorithm = Value (*)(const ArrayLike& self, const Arguments& args);
 
 // V(function, the method's name, its `length`)

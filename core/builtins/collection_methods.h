@@ -94,9 +94,12 @@ template <typename T>
 Value CollectionForEach(Vm& vm, const Arguments& args) {
   const OrderedTable& table = ThisTable<T>(vm, args);
   Callback callback(vm, args[0], args[1]);
-  table.ForEach(vm, [&](Value key, Value value) {
-    callback(kHasValues<T> ? value : key, key, args.this_value);
-  });
+  OrderedTable::Cursor cursor;
+  while (const OrderedTable::Entry* entry = table.Next(vm, cursor)) {
+    const Value result =
+        callback.OrRaise(kHasValues<T> ? entry->value : entry->key, entry->key, args.this_value);
+    if (result.IsRaised()) return result;
+  }
   return {};
 }
 

@@ -122,7 +122,9 @@ Value ToText(Vm& vm, const Arguments& args) {
 }
 
 Value ToIso(Vm& vm, const Arguments& args) {
-  if (std::isnan(ThisTime(vm, args))) ThrowRangeError(vm, "Invalid time value");
+  if (std::isnan(ThisTime(vm, args))) {
+    return RaiseError(vm, Intrinsic::kRangeError, "Invalid time value");
+  }
   return ToText<kIsoPattern>(vm, args);
 }
 

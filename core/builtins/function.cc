@@ -19,22 +19,23 @@ Value Constructor(Vm& /*vm*/, const Arguments& /*args*/) {
 }
 
 Value CallFunction(Vm& vm, const Arguments& args) {
-  return Call(vm, args.this_value, args[0], args.From(1));
+  return CallOrRaise(vm, args.this_value, args[0], args.From(1));
 }
 
 Value ApplyFunction(Vm& vm, const Arguments& args) {
   RequireFunction(vm, args.this_value);
   ValueList arguments(vm);
   if (!args[1].IsNullish()) AppendArguments(vm, arguments, args[1]);
-  return Call(vm, args.this_value, args[0], arguments.values());
+  return CallOrRaise(vm, args.this_value, args[0], arguments.values());
 }
 
 enum BoundCapture { kTarget, kThis, kLeadingArguments };
 
+// It may raise.
 Value CallTarget(Vm& vm, const Arguments& args, std::span<const Value> arguments) {
   const Value target = args.callee->capture(kTarget);
   if (args.new_target.IsUndefined())
-    return Call(vm, target, args.callee->capture(kThis), arguments);
+    return CallOrRaise(vm, target, args.callee->capture(kThis), arguments);
   const bool is_direct = args.new_target == Value(args.callee);
   return Construct(vm, target, arguments, is_direct ? target : args.new_target);
 }

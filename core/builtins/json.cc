@@ -39,8 +39,8 @@ Value Revive(Vm& vm, Value reviver, Object* holder, PropertyKey key) {
 }
 
 Value Parse(Vm& vm, const Arguments& args) {
-  const Value value = ParseJson(vm, ToString(vm, args[0])->View(vm));
-  if (!IsCallable(args[1])) return value;
+  const Value value = ParseJsonOrRaise(vm, ToString(vm, args[0])->View(vm));
+  if (value.IsRaised() || !IsCallable(args[1])) return value;
   Object* holder = Object::New(vm);
   holder->Add(vm, vm.names().empty, value);
   return Revive(vm, args[1], holder, vm.names().empty);

@@ -21,9 +21,13 @@ std::string QuoteAround(StringView text, size_t position) {
   return (cuts_start ? "...\"" : "\"") + shown.ToUtf8() + (cuts_end ? "\"..." : "\"");
 }
 
+Value RaiseSyntaxError(Vm& vm, std::string_view message) {
+  return RaiseError(vm, Intrinsic::kSyntaxError, message);
+}
+
 }  // namespace
 
-void JsonFault::Throw(Vm& vm, std::string_view problem) const {
+Value JsonFault::Raise(Vm& vm, std::string_view problem) const {
   size_t line = 1;
   size_t line_begin = 0;
   for (size_t i = 0; i < position; ++i) {
@@ -33,23 +37,23 @@ void JsonFault::Throw(Vm& vm, std::string_view problem) const {
     if (!ends_crlf) ++line;
     line_begin = i + 1;
   }
-  ThrowSyntaxError(vm, std::string(problem) + " at position " + std::to_string(position) +
-                           " (line " + std::to_string(line) + " column " +
-                           std::to_string(position - line_begin + 1) + ")");
+  return RaiseSyntaxError(vm, std::string(problem) + " at position " + std::to_string(position) +
+                                  " (line " + std::to_string(line) + " column " +
+                                  std::to_string(position - line_begin + 1) + ")");
 }
 
-void JsonFault::ThrowUnexpectedToken(Vm& vm) const {
-  if (position == text.length()) ThrowSyntaxError(vm, "Unexpected end of JSON input");
+Value JsonFault::RaiseUnexpectedToken(Vm& vm) const {
+  if (position == text.length()) return RaiseSyntaxError(vm, "Unexpected end of JSON input");
   const char16_t unit = text[position];
-  if (unit == '"') Throw(vm, "Unexpected string in JSON");
-  if (unit == '-' || (unit >= '0' && unit <= '9')) Throw(vm, "Unexpected number in JSON");
-  if (encoding == JsonEncoding::kUtf8) Throw(vm, "Unexpected token in JSON");
+  if (unit == '"') return Raise(vm, "Unexpected string in JSON");
+  if (unit == '-' || (unit >= '0' && unit <= '9')) return Raise(vm, "Unexpected number in JSON");
+  if (encoding == JsonEncoding::kUtf8) return Raise(vm, "Unexpected token in JSON");
   const std::string verdict = QuoteAround(text, position) + " is not valid JSON";
   for (const std::string_view converted : kConvertedValues) {
-    if (text == StringView::Latin1(converted)) ThrowSyntaxError(vm, verdict);
+    if (text == StringView::Latin1(converted)) return RaiseSyntaxError(vm, verdict);
   }
   const std::string token = text.Slice(position, position + 1).ToUtf8();
-  ThrowSyntaxError(vm, "Unexpected token '" + token + "', " + verdict);
+  return RaiseSyntaxError(vm, "Unexpected token '" + token + "', " + verdict);
 }
 
 }  // namespace sandglass

@@ -11,13 +11,13 @@ namespace sandglass {
 
 enum class JsonEncoding { kCodeUnits, kUtf8 };
 
-// A place in JSON text. Each method pays fuel, and throws a SyntaxError.
+// A place in JSON text. Each method pays fuel, and raises a SyntaxError.
 struct JsonFault {
   // "PROBLEM at position 5 (line 1 column 6)"
-  [[noreturn]] void Throw(Vm& vm, std::string_view problem) const;
+  [[nodiscard]] Value Raise(Vm& vm, std::string_view problem) const;
   // For what cannot start or continue a value. UTF-8 text is the host's, and is not quoted: it may
   // hold a secret that is not yet known as one.
-  [[noreturn]] void ThrowUnexpectedToken(Vm& vm) const;
+  [[nodiscard]] Value RaiseUnexpectedToken(Vm& vm) const;
 
   StringView text;
   size_t position;

@@ -21,7 +21,8 @@
 
 namespace sandglass {
 
-// Pays for the length of long tokens; its caller pays for each token.
+// Pays for the length of long tokens; its caller pays for each token. Whatever returns a Value
+// may raise, and nothing more may be read then.
 template <typename Unit>
 class JsonLexer {
  public:
@@ -55,15 +56,15 @@ class JsonLexer {
     next_ = stop + 1;
     return true;
   }
-  SANDGLASS_INLINE String* ReadString() {
+  SANDGLASS_INLINE Value ReadString() {
     std::span<const Unit> units;
-    return TryReadPlainString(units) ? NewPlainString(units) : ReadAnyString();
+    return TryReadPlainString(units) ? Value(NewPlainString(units)) : ReadAnyString();
   }
-  String* ReadAnyString();
+  Value ReadAnyString();
 
   SANDGLASS_INLINE Value ReadWord(std::string_view word, Value value) {
     for (const char letter : word) {
-      if (Current() != letter) FailAtToken();
+      if (Current() != letter) return FailAtToken();
       ++next_;
     }
     return value;
@@ -77,10 +78,10 @@ class JsonLexer {
     uint64_t magnitude = 0;
     if (Current() == '0') {
       ++next_;
-      if (AtDigit()) FailAtToken();
+      if (AtDigit()) return FailAtToken();
     } else {
-      if (!negative && !AtDigit()) FailAtToken();
-      magnitude = ReadDigits("No number after minus sign in JSON");
+      if (!AtDigit()) return negative ? Fail("No number after minus sign in JSON") : FailAtToken();
+      magnitude = ReadDigits();
     }
     if (Current() == '.' || (Current() | 0x20) == 'e') return ReadDecimal(start);
     if (next_ - digits > kMaxSafeDigits) return LargeInteger(start);
@@ -89,8 +90,10 @@ class JsonLexer {
     return Value::Integer(negative ? -integer : integer);
   }
 
-  [[noreturn]] void Fail(std::string_view problem) const { Here().Throw(vm_, problem); }
-  [[noreturn]] void FailAtToken() const { Here().ThrowUnexpectedToken(vm_); }
+  [[nodiscard, gnu::cold]] Value Fail(std::string_view problem) const {
+    return Here().Raise(vm_, problem);
+  }
+  [[nodiscard, gnu::cold]] Value FailAtToken() const { return Here().RaiseUnexpectedToken(vm_); }
 
  private:
   // How far a scan goes between payments.
@@ -113,14 +116,13 @@ class JsonLexer {
   }
 
   // Wraps around if there are many, and stops once there are too many to convert.
-  SANDGLASS_INLINE uint64_t ReadDigits(std::string_view problem_if_none) {
+  SANDGLASS_INLINE uint64_t ReadDigits() {
     uint64_t number = 0;
     const Unit* next = next_;
     const Unit* const stop = next + std::min<size_t>(end_ - next, kMaxNumberUnits + 1);
     for (; next != stop && *next >= '0' && *next <= '9'; ++next) {
       number = number * 10 + (*next - '0');
     }
-    if (next == next_) Fail(problem_if_none);
     next_ = next;
     return number;
   }
@@ -128,12 +130,14 @@ class JsonLexer {
   Value ReadDecimal(const Unit* start) {
     if (Current() == '.') {
       ++next_;
-      ReadDigits("Unterminated fractional number in JSON");
+      if (!AtDigit()) return Fail("Unterminated fractional number in JSON");
+      ReadDigits();
     }
     if ((Current() | 0x20) == 'e') {
       ++next_;
       next_ += Current() == '+' || Current() == '-';
-      ReadDigits("Exponent part is missing a number in JSON");
+      if (!AtDigit()) return Fail("Exponent part is missing a number in JSON");
+      ReadDigits();
     }
     return NearestDouble(TextFrom(start));
   }
@@ -164,8 +168,9 @@ class JsonLexer {
     return string;
   }
 
-  char16_t ReadEscape();
-  char32_t ReadCharacter();
+  // Each returns a code unit or a code point, as an Int.
+  Value ReadEscape();
+  Value ReadCharacter();
 
   Vm& vm_;
   const Unit* const begin_;
@@ -176,7 +181,7 @@ class JsonLexer {
 };
 
 template <typename Unit>
-String* JsonLexer<Unit>::ReadAnyString() {
+Value JsonLexer<Unit>::ReadAnyString() {
   constexpr ptrdiff_t kChunkUnits = 256;
   char16_t chunk[kChunkUnits + U16_MAX_LENGTH];
   ptrdiff_t size = 0;
@@ -189,13 +194,12 @@ String* JsonLexer<Unit>::ReadAnyString() {
     }
     const int unit = Current();
     if (unit == '"') break;
-    if (unit == kEnd) Fail("Unterminated string in JSON");
-    if (unit < ' ') Fail("Bad control character in string literal in JSON");
-    if (unit == '\\') {
-      chunk[size++] = ReadEscape();
-    } else if (unit >= 0x80) {
-      const char32_t code_point = ReadCharacter();
-      U16_APPEND_UNSAFE(chunk, size, code_point);
+    if (unit == kEnd) return Fail("Unterminated string in JSON");
+    if (unit < ' ') return Fail("Bad control character in string literal in JSON");
+    if (unit == '\\' || unit >= 0x80) {
+      const Value character = unit == '\\' ? ReadEscape() : ReadCharacter();
+      if (character.IsRaised()) return character;
+      U16_APPEND_UNSAFE(chunk, size, character.AsInt());
     } else {
       const ptrdiff_t count =
           CopyPlainUnits(next_, std::min(end_ - next_, kChunkUnits - size), chunk + size);
@@ -212,40 +216,40 @@ String* JsonLexer<Unit>::ReadAnyString() {
 }
 
 template <typename Unit>
-char16_t JsonLexer<Unit>::ReadEscape() {
+Value JsonLexer<Unit>::ReadEscape() {
   ++next_;
   const int letter = Current();
-  if (letter == kEnd || letter > 0xFF) FailAtToken();
+  if (letter == kEnd || letter > 0xFF) return FailAtToken();
   if (letter != 'u') {
     const auto* escape = std::find_if(std::begin(kJsonEscapes), std::end(kJsonEscapes),
                                       [letter](JsonEscape row) { return row.letter == letter; });
-    if (escape == std::end(kJsonEscapes)) Fail("Bad escaped character in JSON");
+    if (escape == std::end(kJsonEscapes)) return Fail("Bad escaped character in JSON");
     ++next_;
-    return escape->unit;
+    return Value::Int(escape->unit);
   }
   ++next_;
   char16_t unit = 0;
   for (int i = 0; i < 4; ++i, ++next_) {
-    if (next_ == end_ || DigitValue(*next_) >= 16) Fail("Bad Unicode escape in JSON");
+    if (next_ == end_ || DigitValue(*next_) >= 16) return Fail("Bad Unicode escape in JSON");
     unit = unit * 16 + DigitValue(*next_);
   }
-  return unit;
+  return Value::Int(unit);
 }
 
 template <typename Unit>
-char32_t JsonLexer<Unit>::ReadCharacter() {
+Value JsonLexer<Unit>::ReadCharacter() {
   if constexpr (sizeof(Unit) == 1) {
     if (encoding_ == JsonEncoding::kUtf8) {
       const auto available = static_cast<int32_t>(std::min<ptrdiff_t>(end_ - next_, U8_MAX_LENGTH));
       int32_t size = 0;
       UChar32 code_point = 0;
       U8_NEXT(next_, size, available, code_point);
-      if (code_point < 0) Fail("Invalid UTF-8 in JSON");
+      if (code_point < 0) return Fail("Invalid UTF-8 in JSON");
       next_ += size;
-      return code_point;
+      return Value::Int(code_point);
     }
   }
-  return *next_++;
+  return Value::Int(*next_++);
 }
 
 }  // namespace sandglass

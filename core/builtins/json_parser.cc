@@ -44,10 +44,10 @@ class Parser {
     for (;;) {
       Value value = BeginValue();
       while (!value.IsEmpty()) {
+        if (value.IsRaised()) return value;
         if (depth_ == 0) {
-          if (lexer_.Peek() != lexer_.kEnd)
-            lexer_.Fail("Unexpected non-whitespace character after JSON");
-          return value;
+          if (lexer_.Peek() == lexer_.kEnd) return value;
+          return lexer_.Fail("Unexpected non-whitespace character after JSON");
         }
         value = in_array() ? ContinueArray(value) : ContinueObject(value);
       }
@@ -55,15 +55,14 @@ class Parser {
   }
 
  private:
-  // These three return a value that is complete, or Empty if a member's value comes next.
+  // These four return a value that is complete, Empty if a member's value comes next, or Raised.
   SANDGLASS_INLINE Value BeginValue() {
     vm_.Charge(kFuelPerValue);
     if (lexer_.Consume('"')) return lexer_.ReadString();
     if (lexer_.Consume('{')) {
       if (lexer_.Consume('}')) return Object::New(vm_);
       Open(Value::Internal(vm_.realm()[Intrinsic::kObject].instance_shape));
-      ReadKey();
-      return Value::Empty();
+      return ReadKey();
     }
     if (lexer_.Consume('[')) {
       if (lexer_.Consume(']')) return Array::New(vm_);
@@ -90,7 +89,7 @@ class Parser {
       if (waiting().size() == kMaxWaitingElements) MoveInto(Array::New(vm_, waiting()));
     }
     if (lexer_.Consume(',')) return Value::Empty();
-    if (!lexer_.Consume(']')) lexer_.Fail("Expected ',' or ']' after array element in JSON");
+    if (!lexer_.Consume(']')) return lexer_.Fail("Expected ',' or ']' after array element in JSON");
     return Close(container_.IsObject() ? container_ : Value(Array::New(vm_, waiting())));
   }
 
@@ -100,31 +99,32 @@ class Parser {
     } else {
       stack_.Push(value);
     }
-    if (lexer_.Consume(',')) {
-      ReadKey();
-      return Value::Empty();
-    }
-    if (!lexer_.Consume('}')) lexer_.Fail("Expected ',' or '}' after property value in JSON");
+    if (lexer_.Consume(',')) return ReadKey();
+    if (!lexer_.Consume('}'))
+      return lexer_.Fail("Expected ',' or '}' after property value in JSON");
     if (container_.IsObject()) return Close(container_);
     Shape* shape = ShapeSoFar();
     RecentShape(shape->KeyAt(0).AsString()->FlatView()) = Value::Internal(shape);
     return Close(Object::New(vm_, shape, waiting()));
   }
 
-  void ReadKey() {
+  Value ReadKey() {
     if (!lexer_.Consume('"')) {
       const bool is_first = !container_.IsObject() && waiting().empty();
-      lexer_.Fail(is_first ? "Expected property name or '}' in JSON"
-                           : "Expected double-quoted property name in JSON");
+      return lexer_.Fail(is_first ? "Expected property name or '}' in JSON"
+                                  : "Expected double-quoted property name in JSON");
     }
     std::span<const Unit> units;
     if (!lexer_.TryReadPlainString(units)) {
-      AddKey(ToPropertyKey(vm_, lexer_.ReadAnyString()));
+      const Value name = lexer_.ReadAnyString();
+      if (name.IsRaised()) return name;
+      AddKey(ToPropertyKey(vm_, name));
     } else {
       vm_.Charge(1 + units.size() / 8);
       if (container_.IsObject() || !IsExpectedKey(units)) AddKey(vm_.Key(StringView(units)));
     }
-    if (!lexer_.Consume(':')) lexer_.Fail("Expected ':' after property name in JSON");
+    if (!lexer_.Consume(':')) return lexer_.Fail("Expected ':' after property name in JSON");
+    return Value::Empty();
   }
 
   SANDGLASS_INLINE bool IsExpectedKey(std::span<const Unit> units) {
@@ -205,7 +205,7 @@ class Parser {
 
 }  // namespace
 
-Value ParseJson(Vm& vm, StringView text, LargeIntegers large_integers) {
+Value ParseJsonOrRaise(Vm& vm, StringView text, LargeIntegers large_integers) {
   return text.Visit([&](auto units) {
     return Parser(vm, units, JsonEncoding::kCodeUnits, large_integers).Parse();
   });
@@ -215,7 +215,7 @@ Value ParseHostJson(Vm& vm, std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
-  return Parser(vm, bytes, JsonEncoding::kUtf8, LargeIntegers::kBigInt).Parse();
+  return ThrowIfRaised(vm, Parser(vm, bytes, JsonEncoding::kUtf8, LargeIntegers::kBigInt).Parse());
 }
 
 }  // namespace sandglass

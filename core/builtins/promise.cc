@@ -15,7 +15,7 @@ Value Constructor(Vm& vm, const Arguments& args) {
   auto* promise = NewInstance<Promise>(vm, Intrinsic::kPromise, args.new_target);
   const Promise::Resolvers resolvers = promise->NewResolvers(vm);
   const Completion completion = Attempt(vm, [&] {
-    return Call(vm, executor, {}, {resolvers.resolve, resolvers.reject});
+    return CallOrRaise(vm, executor, {}, {resolvers.resolve, resolvers.reject});
   });
   if (completion.threw) Call(vm, resolvers.reject, {}, {completion.value});
   return promise;
@@ -45,7 +45,7 @@ Value Reject(Vm& vm, const Arguments& args) {
 
 Value Try(Vm& vm, const Arguments& args) {
   const PromiseCapability capability = PromiseCapability::New(vm, args.this_value);
-  capability.Settle(vm, Attempt(vm, [&] { return Call(vm, args[0], {}, args.From(1)); }));
+  capability.Settle(vm, Attempt(vm, [&] { return CallOrRaise(vm, args[0], {}, args.From(1)); }));
   return capability.promise;
 }
 
@@ -64,7 +64,7 @@ void SettleSubclass(Vm& vm, const Reaction& reaction) {
   const Value* resolvers = reaction.context[2].AsPointer<ValueArray>()->data();
   Completion outcome{reaction.outcome, reaction.rejected()};
   if (IsCallable(handler)) {
-    outcome = Attempt(vm, [&] { return Call(vm, handler, {}, {reaction.outcome}); });
+    outcome = Attempt(vm, [&] { return CallOrRaise(vm, handler, {}, {reaction.outcome}); });
   }
   PromiseCapability{.resolve = resolvers[0], .reject = resolvers[1]}.Settle(vm, outcome);
 }

@@ -25,7 +25,7 @@ Value ApplyFunction(Vm& vm, const Arguments& args) {
   RequireFunction(vm, args[0]);
   ValueList arguments(vm);
   AppendArguments(vm, arguments, args[2]);
-  return Call(vm, args[0], args[1], arguments.values());
+  return CallOrRaise(vm, args[0], args[1], arguments.values());
 }
 
 Value ConstructObject(Vm& vm, const Arguments& args) {

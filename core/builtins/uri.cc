@@ -37,26 +37,24 @@ String* Encode(Vm& vm, String* text, const AsciiSet& kept) {
   return encoded;
 }
 
-// Reads the escapes of one character.
-char32_t DecodeCharacter(Vm& vm, StringView text, size_t& index) {
+// Reads the escapes of one character. Negative if they are malformed.
+UChar32 DecodeCharacter(StringView text, size_t& index) {
   uint8_t bytes[U8_MAX_LENGTH] = {};
   int length = 0;
   do {
     const std::optional<uint8_t> byte = ReadPercentEscape(text, index);
-    if (!byte) ThrowError(vm, Intrinsic::kUriError, "URI malformed");
+    if (!byte) return U_SENTINEL;
     bytes[length++] = *byte;
     index += 3;
   } while (length <= U8_COUNT_TRAIL_BYTES(bytes[0]));
   int read = 0;
   UChar32 character;
   U8_NEXT(bytes, read, length, character);
-  if (character < 0) {
-    ThrowError(vm, Intrinsic::kUriError, "URI malformed");
-  }
   return character;
 }
 
-String* Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
+// It may raise.
+Value Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
   const StringView units = text->View(vm);
   if (FindUnit(vm, units, 0, '%') == units.length()) return text;
   char16_t* decoded = Bytes::New(vm, sizeof(char16_t) * units.length())->data<char16_t>();
@@ -65,7 +63,8 @@ String* Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
     if (count % 8 == 0) vm.Charge(4);
     if (units[index] == '%') {
       size_t end = index;
-      const char32_t character = DecodeCharacter(vm, units, end);
+      const UChar32 character = DecodeCharacter(units, end);
+      if (character < 0) return RaiseError(vm, Intrinsic::kUriError, "URI malformed");
       if (!left_escaped.Has(character)) {
         U16_APPEND_UNSAFE(decoded, length, character);
         index = end;
@@ -77,7 +76,7 @@ String* Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
   return String::New(vm, std::span<const char16_t>(decoded, length));
 }
 
-template <String* (*Convert)(Vm&, String*, const AsciiSet&), const AsciiSet& kSet>
+template <auto Convert, const AsciiSet& kSet>
 Value Apply(Vm& vm, const Arguments& args) {
   return Convert(vm, ToString(vm, args[0]), kSet);
 }

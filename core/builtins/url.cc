@@ -111,11 +111,11 @@ std::optional<UrlRecord> ParseArguments(Vm& vm, const Arguments& args) {
   return base ? UrlRecord::Parse(text, &*base) : std::nullopt;
 }
 
-[[noreturn]] void ThrowInvalidUrl(Vm& vm, Value input) {
+ErrorObject* NewInvalidUrlError(Vm& vm, Value input) {
   ErrorObject* error = ErrorObject::New(vm, Intrinsic::kTypeError, "Invalid URL");
   error->Add(vm, vm.Key("code"), String::FromLatin1(vm, "ERR_INVALID_URL"));
   error->Add(vm, vm.names().input, input);
-  Throw(vm, error);
+  return error;
 }
 
 Url* NewUrl(Vm& vm, const UrlRecord& record, Value new_target = {}) {
@@ -127,7 +127,7 @@ Url* NewUrl(Vm& vm, const UrlRecord& record, Value new_target = {}) {
 Value Constructor(Vm& vm, const Arguments& args) {
   RequireNew(vm, args, "URL");
   const std::optional<UrlRecord> record = ParseArguments(vm, args);
-  if (!record) ThrowInvalidUrl(vm, args[0]);
+  if (!record) return Raise(vm, NewInvalidUrlError(vm, args[0]));
   return NewUrl(vm, *record, args.new_target);
 }
 
@@ -169,7 +169,7 @@ Value SetPart(Vm& vm, const Arguments& args) {
 Value SetHref(Vm& vm, const Arguments& args) {
   const std::optional<UrlRecord> record = UrlRecord::Parse(ToInput(vm, args[0]), nullptr);
   Url* url = Url::This(vm, args);
-  if (!record) ThrowInvalidUrl(vm, args[0]);
+  if (!record) Throw(vm, NewInvalidUrlError(vm, args[0]));
   url->Store(vm, *record);
   url->ReloadParams(vm);
   return {};

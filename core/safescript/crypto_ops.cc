@@ -311,7 +311,7 @@ void ExportIdentity(Vm& vm, OpInputs in, OpOutputs out) {
 void ImportIdentity(Vm& vm, OpInputs in, OpOutputs out) {
   String* json = TextOfBytes(vm, FromBase64Url(vm, in[0], "An exported identity"));
   // The parser's own message could quote a private key.
-  const Completion parsed = Attempt(vm, [&] { return ParseJson(vm, json->View(vm)); });
+  const Completion parsed = Attempt(vm, [&] { return ParseJsonOrRaise(vm, json->View(vm)); });
   const Value identity = parsed.threw ? Value() : parsed.value;
   out[1] = PrivateKeyIn(vm, identity, "signing");
   out[0] = PublicKeyOf(vm, kEd25519, out[1]);

@@ -10,6 +10,7 @@
 #include "core/safescript/binary_text.h"
 #include "core/safescript/op_functions.h"
 #include "core/safescript/values.h"
+#include "core/vm/errors.h"
 #include "core/vm/vm.h"
 
 namespace sandglass::safescript::ops {
@@ -22,7 +23,8 @@ constexpr uint32_t kMaxCopiedPart = 256;
 }  // namespace
 
 void JsonParse(Vm& vm, OpInputs in, OpOutputs out) {
-  out[0] = ParseJson(vm, in[0].AsString()->View(vm), LargeIntegers::kBigInt);
+  out[0] =
+      ThrowIfRaised(vm, ParseJsonOrRaise(vm, in[0].AsString()->View(vm), LargeIntegers::kBigInt));
 }
 
 void JsonStringify(Vm& vm, OpInputs in, OpOutputs out) {

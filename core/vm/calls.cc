@@ -112,14 +112,20 @@ Frame* Interpreter::EnterClosure(Vm& vm, Frame* caller, Closure* closure, Value 
 
 Frame* Interpreter::Call(Vm& vm, Frame* caller, Value function, Value this_value,
                          std::span<const Value> arguments, Value* result) {
-  if (!IsCallable(function)) ThrowNotCallable(vm, function, this_value);
+  if (!IsCallable(function)) return Unwind(vm, NewNotCallableError(vm, function, this_value));
   Object* const callee = function.AsObject();
   if (callee->kind == CellKind::kClassConstructor) ThrowClassCalled(vm, callee);
   if (callee->kind != CellKind::kNativeFunction) {
     return EnterClosure(vm, caller, static_cast<Closure*>(callee), this_value, arguments, Value(),
                         result);
   }
-  *result = InvokeNative(vm, callee, this_value, arguments, Value());
+  return ReturnFromNative(vm, caller, InvokeNative(vm, callee, this_value, arguments, Value()),
+                          result);
+}
+
+Frame* Interpreter::ReturnFromNative(Vm& vm, Frame* caller, Value outcome, Value* result) {
+  if (outcome.IsRaised()) return Unwind(vm, TakeRaised(vm));
+  *result = outcome;
   return caller;
 }
 
@@ -136,8 +142,8 @@ Frame* Interpreter::Construct(Vm& vm, Frame* caller, Value function, Value new_t
     ThrowTypeError(vm, QuoteCurrentExpression(vm, function) + " is not a constructor");
   }
   if (function.AsObject()->kind == CellKind::kNativeFunction) {
-    *result = InvokeNative(vm, function.AsObject(), Value(), arguments, new_target);
-    return caller;
+    const Value outcome = InvokeNative(vm, function.AsObject(), Value(), arguments, new_target);
+    return ReturnFromNative(vm, caller, outcome, result);
   }
   auto* const closure = function.AsPointer<Closure>();
   const Value this_value = NewThis(vm, *closure->code, new_target);
@@ -197,11 +203,10 @@ Value Interpreter::Run(Vm& vm, Frame* native_caller, Frame* frame) {
   }
   vm.frame_ = native_caller->caller;
   const Value outcome = native_caller->registers()[0];
-  if (native_caller->result == nullptr) Throw(vm, outcome);
-  return outcome;
+  return native_caller->result != nullptr ? outcome : Raise(vm, outcome);
 }
 
-Value Call(Vm& vm, Value function, Value this_value, std::span<const Value> arguments) {
+Value CallOrRaise(Vm& vm, Value function, Value this_value, std::span<const Value> arguments) {
   if (!IsCallable(function)) ThrowTypeError(vm, Describe(vm, function) + " is not a function");
   if (function.AsObject()->kind == CellKind::kNativeFunction) {
     const RecursionGuard guard(vm);
@@ -218,14 +223,14 @@ Value Construct(Vm& vm, Value function, std::span<const Value> arguments, Value 
     ThrowTypeError(vm, Describe(vm, function) + " is not a constructor");
   const RecursionGuard guard(vm);
   if (function.AsObject()->kind == CellKind::kNativeFunction) {
-    return InvokeNative(vm, function.AsObject(), Value(), arguments, new_target);
+    return ThrowIfRaised(vm, InvokeNative(vm, function.AsObject(), Value(), arguments, new_target));
   }
   auto* const closure = function.AsPointer<Closure>();
   const Value this_value = NewThis(vm, *closure->code, new_target);
   Frame* const caller = Interpreter::PushNativeCaller(vm);
-  return Interpreter::Run(vm, caller,
-                          Interpreter::EnterClosure(vm, caller, closure, this_value, arguments,
-                                                    new_target, caller->result));
+  Frame* const frame = Interpreter::EnterClosure(vm, caller, closure, this_value, arguments,
+                                                 new_target, caller->result);
+  return ThrowIfRaised(vm, Interpreter::Run(vm, caller, frame));
 }
 
 Callback::Callback(Vm& vm, Value function, Value this_value)
@@ -237,7 +242,7 @@ Callback::Callback(Vm& vm, Value function, Value this_value)
 
 Value Callback::Invoke(const Value* arguments, size_t count) {
   const std::span<const Value> values(arguments, count);
-  if (closure_ == nullptr) return Call(vm_, function_, this_value_, values);
+  if (closure_ == nullptr) return CallOrRaise(vm_, function_, this_value_, values);
   Frame* const caller = Interpreter::PushNativeCaller(vm_);
   return Interpreter::Run(
       vm_, caller,

@@ -43,9 +43,9 @@ Value ResumeFromNative(Vm& vm, Coroutine* coroutine, ResumeMode mode, Value valu
   }
   RecursionGuard::CheckNativeStack(vm);
   Frame* const caller = Interpreter::PushNativeCaller(vm);
-  return Interpreter::Run(
-      vm, caller,
-      Interpreter::Resume(vm, caller, coroutine, mode, value, delivery, caller->result));
+  Frame* const frame =
+      Interpreter::Resume(vm, caller, coroutine, mode, value, delivery, caller->result);
+  return ThrowIfRaised(vm, Interpreter::Run(vm, caller, frame));
 }
 
 Value ResumeGenerator(Vm& vm, Value receiver, ResumeMode mode, Value value, Delivery delivery) {

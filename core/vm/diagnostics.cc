@@ -3,6 +3,7 @@
 #include "core/vm/array.h"
 #include "core/vm/bigint.h"
 #include "core/vm/bytecode.h"
+#include "core/vm/conversions.h"
 #include "core/vm/errors.h"
 #include "core/vm/frame.h"
 #include "core/vm/iteration.h"
@@ -93,6 +94,10 @@ std::string QuoteCurrentExpression(Vm& vm, Value value) {
   return "(intermediate value)" + std::string(text.substr(dot));
 }
 
+PropertyKey KeyForMessage(Vm& vm, Value key) {
+  return key.IsObject() ? vm.Key("[object]") : ToPropertyKey(vm, key);
+}
+
 Value NewCannotReadError(Vm& vm, Value base, PropertyKey key) {
   return ErrorObject::New(
       vm, Intrinsic::kTypeError,
@@ -114,10 +119,11 @@ void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key) {
   ThrowTypeError(vm, "Cannot assign to read only property '" + name + "' of " + owner);
 }
 
-void ThrowNotCallable(Vm& vm, Value function, Value this_value) {
+Value NewNotCallableError(Vm& vm, Value function, Value this_value) {
   const std::string text = QuoteCurrentExpression(vm, function);
   const std::string name = text.substr(text.rfind('.') + 1);
-  ThrowTypeError(vm, WithHint(vm, text + " is not a function", this_value, name));
+  return ErrorObject::New(vm, Intrinsic::kTypeError,
+                          WithHint(vm, text + " is not a function", this_value, name));
 }
 
 void ThrowNotIterable(Vm& vm, Value value, Blame blame) {

@@ -17,11 +17,13 @@ std::string KeyText(PropertyKey key);
 std::string NameOfFunction(Vm& vm, Object* function);
 // The expression that the running instruction is about, or else a description of `value`.
 std::string QuoteCurrentExpression(Vm& vm, Value value);
+// For an error about a base that is null or undefined, when an object key must not be converted.
+PropertyKey KeyForMessage(Vm& vm, Value key);
 
 Value NewCannotReadError(Vm& vm, Value base, PropertyKey key);
-[[noreturn]] void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key);
 // For a call in the running script.
-[[noreturn]] void ThrowNotCallable(Vm& vm, Value function, Value this_value);
+Value NewNotCallableError(Vm& vm, Value function, Value this_value);
+[[noreturn]] void ThrowCannotAssign(Vm& vm, Value base, PropertyKey key);
 [[noreturn]] void ThrowNotIterable(Vm& vm, Value value, Blame blame);
 [[noreturn]] void ThrowNotDefined(Vm& vm, PropertyKey name);
 [[noreturn]] void ThrowUninitialized(Vm& vm, Value name);

@@ -11,6 +11,8 @@ namespace {
 
 // Unwinding the native stack takes a microsecond or two.
 constexpr uint64_t kNativeUnwindFuel = 300;
+// What making an error with a message costs.
+constexpr uint64_t kErrorFuel = 20;
 
 size_t FillTrace(const Vm& vm, std::span<TraceEntry> entries) {
   size_t count = 0;
@@ -35,7 +37,12 @@ class Errors {
  public:
   static Value& exception(Vm& vm) { return vm.exception_; }
 
-  static void BeginUnwinding(Vm& vm) { vm.native_depth_at_throw_ = vm.native_depth_; }
+  // Inlined, since unwinding takes time for each native frame.
+  [[noreturn]] SANDGLASS_INLINE static void Throw(Vm& vm, Value value) {
+    vm.exception_ = value;
+    vm.native_depth_at_throw_ = vm.native_depth_;
+    throw ScriptException();
+  }
   // How many levels of native recursion the exception has left.
   static uint64_t LevelsUnwound(const Vm& vm) {
     return vm.native_depth_at_throw_ - vm.native_depth_;
@@ -75,41 +82,57 @@ ErrorObject* ErrorObject::New(Vm& vm, Shape* shape) {
 }
 
 ErrorObject* ErrorObject::New(Vm& vm, Intrinsic type, std::string_view message) {
+  vm.Charge(kErrorFuel);
   ErrorObject* error = New(vm, vm.realm()[type].instance_shape);
   error->Add(vm, vm.names().message, String::FromUtf8(vm, message), kMethodAttributes);
   return error;
 }
 
-void Throw(Vm& vm, Value value) {
+Value Raise(Vm& vm, Value value) {
   Errors::exception(vm) = value;
-  Errors::BeginUnwinding(vm);
-  throw ScriptException();
+  return Value::Raised();
+}
+
+Value RaiseError(Vm& vm, Intrinsic type, std::string_view message) {
+  return Raise(vm, ErrorObject::New(vm, type, message));
+}
+
+Value TakeRaised(Vm& vm) {
+  return std::exchange(Errors::exception(vm), Value());
 }
 
 Value TakeException(Vm& vm) {
-  const Value exception = std::exchange(Errors::exception(vm), Value());
+  const Value exception = TakeRaised(vm);
   vm.Charge(kNativeUnwindFuel + Errors::LevelsUnwound(vm) * kNativeUnwindFuel / 2);
   return exception;
 }
 
+void Throw(Vm& vm, Value value) {
+  Errors::Throw(vm, value);
+}
+
+void ThrowRaised(Vm& vm) {
+  Errors::Throw(vm, Errors::exception(vm));
+}
+
 void ThrowError(Vm& vm, Intrinsic type, std::string_view message) {
-  Throw(vm, ErrorObject::New(vm, type, message));
+  Errors::Throw(vm, ErrorObject::New(vm, type, message));
 }
 
 void ThrowTypeError(Vm& vm, std::string_view message) {
-  ThrowError(vm, Intrinsic::kTypeError, message);
+  Errors::Throw(vm, ErrorObject::New(vm, Intrinsic::kTypeError, message));
 }
 
 void ThrowRangeError(Vm& vm, std::string_view message) {
-  ThrowError(vm, Intrinsic::kRangeError, message);
+  Errors::Throw(vm, ErrorObject::New(vm, Intrinsic::kRangeError, message));
 }
 
 void ThrowSyntaxError(Vm& vm, std::string_view message) {
-  ThrowError(vm, Intrinsic::kSyntaxError, message);
+  Errors::Throw(vm, ErrorObject::New(vm, Intrinsic::kSyntaxError, message));
 }
 
 void ThrowReferenceError(Vm& vm, std::string_view message) {
-  ThrowError(vm, Intrinsic::kReferenceError, message);
+  Errors::Throw(vm, ErrorObject::New(vm, Intrinsic::kReferenceError, message));
 }
 
 void RefuseUnsupported(std::string_view what, std::string_view advice) {

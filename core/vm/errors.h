@@ -2,6 +2,10 @@
 //
 // Never call into the VM from a `catch` block or a destructor: any call may suspend the fiber,
 // and C++ keeps its exception state per thread. Use Attempt.
+//
+// C++ takes about 2 µs to unwind. So where programs often catch an exception, it is raised instead:
+// it travels as the return value Value::Raised(). Only a built-in's own Native, and a function
+// whose name or comment says so, may return that.
 
 #pragma once
 
@@ -64,6 +68,15 @@ class ErrorObject : public Object {
 [[noreturn]] void ThrowRangeError(Vm& vm, std::string_view message);
 [[noreturn]] void ThrowSyntaxError(Vm& vm, std::string_view message);
 [[noreturn]] void ThrowReferenceError(Vm& vm, std::string_view message);
+// The same by return value. The caller must hand the result on at once.
+[[nodiscard]] Value Raise(Vm& vm, Value value);
+[[nodiscard]] Value RaiseError(Vm& vm, Intrinsic type, std::string_view message);
+// Throws the exception that was just raised.
+[[noreturn]] void ThrowRaised(Vm& vm);
+inline Value ThrowIfRaised(Vm& vm, Value result) {
+  if (result.IsRaised()) ThrowRaised(vm);
+  return result;
+}
 // Ends the run with "WHAT is not supported: ADVICE".
 [[noreturn]] void RefuseUnsupported(std::string_view what, std::string_view advice);
 
@@ -74,17 +87,20 @@ std::string Describe(Vm& vm, PropertyKey key);
 
 // Takes the value of the ScriptException that was just caught, and pays for the unwinding.
 Value TakeException(Vm& vm);
+// Takes the value that was just raised.
+Value TakeRaised(Vm& vm);
 
 struct Completion {
   Value value;  // The result, or what was thrown.
   bool threw = false;
 };
 
-// JavaScript's try and catch, for C++. `body` returns a Value.
+// JavaScript's try and catch, for C++. `body` returns a Value, and may raise.
 template <typename Body>
 Completion Attempt(Vm& vm, Body&& body) {
   try {
-    return {body(), false};
+    const Value result = body();
+    return result.IsRaised() ? Completion{TakeRaised(vm), true} : Completion{result, false};
   } catch (const ScriptException&) {
     // Handled below, outside the catch block.
   }

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "core/vm/errors.h"
 #include "core/vm/object.h"
 
 namespace sandglass {
@@ -32,7 +33,7 @@ struct Arguments {
 };
 
 // A function written in C++. It throws with the functions of errors.h, and pays with Vm::Charge
-// for any work that a program can size.
+// for any work that a program can size. That of a NativeFunction may also raise.
 using Native = Value (*)(Vm& vm, const Arguments& args);
 
 // An iterator's `next` without the result object: the next value, or Empty at the end.
@@ -72,10 +73,17 @@ class Closure : public Object {
 bool IsConstructor(Value value);
 
 // Each throws a TypeError if `function` cannot be called that way.
-Value Call(Vm& vm, Value function, Value this_value, std::span<const Value> arguments);
+Value CallOrRaise(Vm& vm, Value function, Value this_value, std::span<const Value> arguments);
+inline Value CallOrRaise(Vm& vm, Value function, Value this_value,
+                         std::initializer_list<Value> arguments) {
+  return CallOrRaise(vm, function, this_value, std::span(arguments.begin(), arguments.size()));
+}
+inline Value Call(Vm& vm, Value function, Value this_value, std::span<const Value> arguments) {
+  return ThrowIfRaised(vm, CallOrRaise(vm, function, this_value, arguments));
+}
 inline Value Call(Vm& vm, Value function, Value this_value,
                   std::initializer_list<Value> arguments = {}) {
-  return Call(vm, function, this_value, std::span(arguments.begin(), arguments.size()));
+  return ThrowIfRaised(vm, CallOrRaise(vm, function, this_value, arguments));
 }
 Value Construct(Vm& vm, Value function, std::span<const Value> arguments, Value new_target);
 inline Value Construct(Vm& vm, Value function, std::initializer_list<Value> arguments = {}) {
@@ -91,6 +99,10 @@ class Callback {
 
   template <typename... Values>
   Value operator()(Values... values) {
+    return ThrowIfRaised(vm_, OrRaise(values...));
+  }
+  template <typename... Values>
+  [[nodiscard]] Value OrRaise(Values... values) {
     const Value arguments[] = {Value(values)...};
     return Invoke(arguments, sizeof...(values));
   }

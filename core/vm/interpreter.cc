@@ -68,6 +68,7 @@ SANDGLASS_INLINE Value& BoxedValue(Value box) {
 
 }  // namespace
 
+// Returns null if the call is already over, and the next instruction follows.
 SANDGLASS_INLINE Frame* Interpreter::CallFromScript(Vm& vm, Frame* frame, Value function,
                                                     Value this_value, RegisterList arguments,
                                                     Value* result) {
@@ -82,8 +83,12 @@ SANDGLASS_INLINE Frame* Interpreter::CallFromScript(Vm& vm, Frame* frame, Value 
   uint64_t buffer[kMinArgumentRegisters];
   auto* const values = reinterpret_cast<Value*>(buffer);
   for (size_t i = 0; i < arguments.size(); ++i) values[i] = arguments[i];
-  *result = callee->native(vm, {this_value, values, arguments.size(), callee, Value()});
-  return frame;
+  const Value outcome = callee->native(vm, {this_value, values, arguments.size(), callee, Value()});
+  if (outcome.IsRaised()) [[unlikely]] {
+    return Unwind(vm, TakeRaised(vm));
+  }
+  *result = outcome;
+  return nullptr;
 }
 
 // clang-format off
@@ -188,7 +193,7 @@ SANDGLASS_INLINE Frame* Interpreter::CallFromScript(Vm& vm, Frame* frame, Value 
       DISPATCH();                                                                    \
     }                                                                                \
     Frame* const next = CallFromScript(vm, frame, function, this_value, arguments, &REGISTER(0)); \
-    if (next == frame) [[likely]] NEXT_AFTER(extra_units);                           \
+    if (next == nullptr) [[likely]] NEXT_AFTER(extra_units);                         \
     CONTINUE_IN(next);                                                               \
   }
 
@@ -506,6 +511,7 @@ void Interpreter::Dispatch(Vm& vm, Frame* frame) {
       NEXT();
     }
     SAVE_PC();
+    if (REGISTER(1).IsNullish()) CONTINUE_IN(ReadElementOfNothing(vm, REGISTER(1), REGISTER(2)));
     REGISTER(0) = sandglass::GetElement(vm, REGISTER(1), REGISTER(2));
     NEXT();
   }

@@ -60,7 +60,7 @@ class Interpreter {
     frame->depth = (caller != nullptr ? caller->depth : 0) + kDepth;
     return frame;
   }
-  // Runs from `frame` until control is back at `native_caller`, and pops that.
+  // Runs from `frame` until control is back at `native_caller`, and pops that. It may raise.
   static Value Run(Vm& vm, Frame* native_caller, Frame* frame);
 
   // Pushes the frame of a function that is not a coroutine, with its parameters filled in.
@@ -123,6 +123,7 @@ class Interpreter {
   static void ExtendRegisters(Vm& vm, std::byte* top);
   static Value CallNative(Vm& vm, Native native, RegisterList arguments);
   static Frame* Unwind(Vm& vm, Value exception);
+  static Frame* ReturnFromNative(Vm& vm, Frame* caller, Value outcome, Value* result);
 
   // coroutine.cc
   static Frame* EnterCoroutine(Vm& vm, Frame* caller, Closure* closure, Value this_value,
@@ -139,6 +140,7 @@ class Interpreter {
 
   // slow_paths.cc. Those that take a cache return whether the instruction should be tried again.
   static Frame* GetUncached(Vm& vm, Frame* frame, Value base, PropertyKey key, Value* result);
+  static Frame* ReadElementOfNothing(Vm& vm, Value base, Value key);
   static bool SetFieldSlowly(Vm& vm, Value base, PropertyKey key, Value value, InlineCache& site);
   static bool DefineFieldSlowly(Vm& vm, Object* object, PropertyKey key, Value value,
                                 InlineCache& site);

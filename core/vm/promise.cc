@@ -77,7 +77,7 @@ void RunThenHandler(Vm& vm, const Reaction& reaction) {
   const Value handler = reaction.context[reaction.rejected() ? 1 : 0];
   Completion completion = {reaction.outcome, reaction.rejected()};
   if (IsCallable(handler)) {
-    completion = Attempt(vm, [&] { return Call(vm, handler, Value(), {reaction.outcome}); });
+    completion = Attempt(vm, [&] { return CallOrRaise(vm, handler, Value(), {reaction.outcome}); });
   }
   auto* const derived = reaction.context[2].AsPointer<Promise>();
   if (completion.threw) {

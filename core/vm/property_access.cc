@@ -24,11 +24,6 @@ uint32_t IndexOrNone(Value key) {
   return index == key.AsDouble() ? index : kNoIndex;
 }
 
-// For an error about a base that is null or undefined, when an object key must not be converted.
-PropertyKey KeyForMessage(Vm& vm, Value key) {
-  return key.IsObject() ? vm.Key("[object]") : ToPropertyKey(vm, key);
-}
-
 bool IsExcluded(Vm& vm, std::span<const Value> excluded, PropertyKey key) {
   vm.ChargeElements(excluded.size());
   return std::find(excluded.begin(), excluded.end(), key.raw()) != excluded.end();

@@ -25,6 +25,10 @@ Frame* Interpreter::GetUncached(Vm& vm, Frame* frame, Value base, PropertyKey ke
   return frame;
 }
 
+Frame* Interpreter::ReadElementOfNothing(Vm& vm, Value base, Value key) {
+  return Unwind(vm, NewCannotReadError(vm, base, KeyForMessage(vm, key)));
+}
+
 bool Interpreter::SetFieldSlowly(Vm& vm, Value base, PropertyKey key, Value value,
                                  InlineCache& site) {
   if (base.IsObject() && InlineCaches::FillForSet(vm, base.AsObject(), key, site)) {

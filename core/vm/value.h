@@ -42,6 +42,8 @@ class Value {
   // No value: an array's hole, a variable not yet initialized, or the end of an iteration. It
   // must never reach a script.
   static constexpr Value Empty() { return FromBits(Box(kSpecialTag, kEmpty)); }
+  // Returned in place of a result, by the functions that say so: an exception is waiting in the Vm.
+  static constexpr Value Raised() { return FromBits(Box(kSpecialTag, kRaised)); }
   static constexpr Value Bool(bool flag) { return FromBits(Box(kSpecialTag, kFalse + flag)); }
   static constexpr Value Int(int32_t number) {
     return FromBits(Box(kIntTag, static_cast<uint32_t>(number)));
@@ -78,6 +80,7 @@ class Value {
   constexpr bool IsNullish() const { return (bits_ | 1) == Null().bits_; }
   constexpr bool IsBool() const { return (bits_ | 1) == Bool(true).bits_; }
   constexpr bool IsEmpty() const { return *this == Empty(); }
+  constexpr bool IsRaised() const { return *this == Raised(); }
   constexpr bool IsCell() const { return tag() >= kInternalTag; }
   constexpr bool IsInternal() const { return tag() == kInternalTag; }
   constexpr bool IsBigInt() const { return tag() == kBigIntTag; }
@@ -108,7 +111,7 @@ class Value {
   constexpr bool operator==(const Value&) const = default;
 
  private:
-  enum Special : uint64_t { kUndefined, kNull, kFalse, kTrue, kEmpty };
+  enum Special : uint64_t { kUndefined, kNull, kFalse, kTrue, kEmpty, kRaised };
 
   static constexpr uint64_t Box(Tag tag, uint64_t payload) { return tag << kTagShift | payload; }
   static uint64_t BoxPointer(Tag tag, const void* cell) {
