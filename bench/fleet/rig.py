@@ -75,9 +75,13 @@ class Process:
         if self.child.poll() is not None:
             raise RuntimeError(f"{self.child.args!s} ended:\n{self.log.read_text()}")
 
-    def peak_resident_bytes(self) -> int:
+    def status(self, field: str) -> int:
+        """A number from /proc/PID/status."""
         status = Path(f"/proc/{self.child.pid}/status").read_text()
-        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
+        return int(re.findall(rf"{field}:\s*(\d+)", status)[0])
+
+    def peak_resident_bytes(self) -> int:
+        return 1024 * self.status("VmHWM")
 
 
 class Server(Process):
@@ -107,6 +111,15 @@ class Server(Process):
             return sum(float(line.split()[-1]) for line in found)
 
         return total
+
+
+class Redis(Process):
+    def __init__(self, rig: "Rig", address: str) -> None:
+        self.address = address
+        host, port = address.split(":")
+        command = ["redis-server", "--bind", host, "--port", port, "--dir", rig.folder]
+        super().__init__(rig, [*command, "--save", ""])
+        self.await_start(lambda: is_listening(address))
 
 
 class Load(Process):
@@ -146,11 +159,7 @@ class Rig(ExitStack):
         return Load(self, command, SANDGLASS_API_KEY=self.keys[tenant])
 
     def redis(self) -> str:
-        address = free_address()
-        host, port = address.split(":")
-        command = ["redis-server", "--bind", host, "--port", port, "--dir", self.folder]
-        Process(self, [*command, "--save", ""]).await_start(lambda: is_listening(address))
-        return address
+        return Redis(self, free_address()).address
 
 
 class Fleet:

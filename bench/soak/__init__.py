@@ -1,0 +1,1 @@
+"""The soak test. scripts/soak runs it."""
