@@ -13,6 +13,7 @@ from rig import REQUEST, Fleet, Rig, Server, wait_until
 
 HERE = Path(__file__).resolve().parent
 ENDLESS = str(HERE / "endless.js")
+REPLIES = str(HERE / "compute.host.json")
 UNMETERED = 'run.fuel = "unlimited"'
 MIB = 1 << 20
 
@@ -24,8 +25,8 @@ class Figure(NamedTuple):
     met: bool = True
 
 
-def compute(rounds: int) -> list[str]:
-    return [str(HERE / "compute.js"), f'--args={{"rounds": {rounds}}}']
+def compute(rounds: int, calls: int = 0) -> list[str]:
+    return [str(HERE / "compute.js"), f'--args={{"rounds": {rounds}, "calls": {calls}}}']
 
 
 def at_once(runs: int) -> list[str]:
@@ -136,33 +137,38 @@ def waiting(rig: Rig, seconds: float) -> Iterator[Figure]:
     )
 
 
+def goodput(rig: Rig, server: Server, seconds: float, *arguments: str) -> tuple[float, ...]:
+    """Runs a second that succeed, and that are refused, while a load is still on."""
+    load = rig.load(server.address, "one", *arguments)
+    time.sleep(seconds / 2)
+    before, began = server.metrics(), time.monotonic()
+    time.sleep(seconds)
+    after, elapsed = server.metrics(), time.monotonic() - began
+    load.kill()
+    counts = [("sandglass_runs_total", {"outcome": "ok"}), ("sandglass_refusals_total", {})]
+    return tuple((after(n, **labels) - before(n, **labels)) / elapsed for n, labels in counts)
+
+
 def overload(rig: Rig, seconds: float) -> Iterator[Figure]:
     budget = 512 * MIB
     tenants = rig.tenants(one="")
-    for rounds in [2, 20, 200]:
+    programs = {
+        "request.js": REQUEST,
+        "computing between three calls": [*compute(2, calls=3), f"--replies={REPLIES}"],
+        **{f"computing {rounds} rounds": compute(rounds) for rounds in [2, 20, 200]},
+    }
+    for name, program in programs.items():
         # One thread, so that the generator keeps a core and can really offer three times as much.
         server = Server(rig, "--config", tenants, "--threads=1", f"--memory={budget}")
-
-        def goodput(*pace: str, server: Server = server, rounds: int = rounds) -> tuple[float, ...]:
-            """Runs a second that succeed, and that are refused, while the load is still on."""
-            load = rig.load(server.address, "one", *compute(rounds), *pace)
-            time.sleep(seconds / 2)
-            before, began = server.metrics(), time.monotonic()
-            time.sleep(seconds)
-            after, elapsed = server.metrics(), time.monotonic() - began
-            load.kill()
-            counts = [("sandglass_runs_total", {"outcome": "ok"}), ("sandglass_refusals_total", {})]
-            return tuple((after(n, **ls) - before(n, **ls)) / elapsed for n, ls in counts)
-
-        peak, _ = goodput("--runs=100000000", "--concurrency=16")
-        good, refused = goodput(*at_rate(3 * peak, 2 * seconds))
+        peak, _ = goodput(rig, server, seconds, *program, "--runs=100000000", "--concurrency=16")
+        good, refused = goodput(rig, server, seconds, *program, *at_rate(3 * peak, 2 * seconds))
         resident = server.peak_resident_bytes()
         server.kill()
         yield Figure(
-            f"Three times a capacity of {peak:,.0f} runs/s, with a budget of {budget // MIB} MiB",
-            f"goodput {good / peak:.0%}, {refused:,.0f} refused a second, "
+            f"Three times a capacity of {peak:,.0f} runs/s: {name}",
+            f"goodput {good / peak:.0%} at {(good + refused) / peak:.1f} times, "
             f"{resident / MIB:.0f} MiB resident",
-            "over 80%; within the budget",
+            f"over 80%; within {budget // MIB} MiB",
             good > 0.8 * peak and resident <= budget,
         )
 

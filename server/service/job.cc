@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // What the server itself holds for a job or a frame, besides the caller's texts.
-constexpr uint64_t kJobOverheadBytes = 2 << 10;
+constexpr uint64_t kJobOverheadBytes = 4 << 10;
 constexpr uint64_t kFrameOverheadBytes = 128;
 constexpr size_t kSliceOutputBytes = 256 << 10;
 // A budget may grow sooner than it promised, by a reload or by news from the fleet.
@@ -102,6 +102,8 @@ void Job::Open() {
   const std::unique_ptr<v1::ClientFrame> opening = std::move(opening_);
   v1::Start& start = StartOf(*opening);
   trace_id_ = TraceIdOf(start.traceparent());
+  if (auto refusal = tenant().ConfirmAdmission(settings()))
+    return Fail(std::move(refusal->failure));
   Result<RunOptions> options = TakeRunOptions(*opening, quotas_, settings());
   if (!options.ok()) return Fail(options.failure());
   options->random_seed = slice().worker.NextSeed();

@@ -19,6 +19,12 @@ constexpr Duration kInlineLead = 1ms;
 constexpr Duration kIdleCredit = 4ms;
 // A backlog gets this many times the time of new work, which holds no heap until it begins.
 constexpr int kBacklogPrecedence = 8;
+// So many turns go to tasks under way before one goes to a start, which is thus never starved.
+constexpr unsigned kTurnsPerStart = 64;
+
+Duration Age(const std::atomic<TimePoint>& since, TimePoint now) {
+  return now - std::min(now, since.load(std::memory_order_relaxed));
+}
 
 Slice SliceFor(Worker& worker, Lane lane, TimePoint since, TimePoint now) {
   return {worker, lane, now - since, now, now + (lane == Lane::kWoken ? kWokenSlice : kFullSlice)};
@@ -26,15 +32,49 @@ Slice SliceFor(Worker& worker, Lane lane, TimePoint since, TimePoint now) {
 
 }  // namespace
 
-Duration Share::QueueDelay(TimePoint now) const {
-  return std::max(now - std::min(now, oldest_woken_.load(std::memory_order_relaxed)),
-                  backlog_delay_.load(std::memory_order_relaxed));
+Duration Share::QueueDelay(TimePoint now, StartDelay reckoning) const {
+  Duration of_starts = Age(oldest_start_, now);
+  if (reckoning == StartDelay::kForecast) {
+    of_starts = std::chrono::duration_cast<Duration>(
+        of_starts * growth_of_starts_.load(std::memory_order_relaxed));
+  }
+  return std::max(
+      {of_starts, Age(oldest_woken_, now), backlog_delay_.load(std::memory_order_relaxed)});
+}
+
+bool Share::HasWaiting(Lane lane) {
+  return !queue(lane).tasks.empty() || (lane == Lane::kWoken && !starts_.empty());
+}
+
+void Share::Push(Waiting waiting, Lane lane, bool started) {
+  std::deque<Waiting>& tasks = started ? queue(lane).tasks : starts_;
+  waiting.place = tasks.size() + 1;
+  const auto position = waiting.turn > 0s ? tasks.begin() : tasks.end();
+  tasks.insert(position, std::move(waiting));
+}
+
+Share::Waiting Share::Pop(Lane lane) {
+  std::deque<Waiting>* tasks = &queue(lane).tasks;
+  if (lane == Lane::kWoken && !starts_.empty() &&
+      (tasks->empty() || ++turns_since_start_ > kTurnsPerStart)) {
+    tasks = &starts_;
+    turns_since_start_ = 0;
+  }
+  Waiting waiting = std::move(tasks->front());
+  tasks->pop_front();
+  return waiting;
 }
 
 void Share::NoteDelay(unsigned threads) {
   const std::deque<Waiting>& woken = queue(Lane::kWoken).tasks;
   oldest_woken_.store(woken.empty() ? kNever : woken.front().since, std::memory_order_relaxed);
-  backlog_delay_.store(backlog_.Delay(queue(Lane::kPreempted).tasks.size(), woken.size(), threads),
+  oldest_start_.store(starts_.empty() ? kNever : starts_.front().since, std::memory_order_relaxed);
+  if (!starts_.empty()) {
+    growth_of_starts_.store(static_cast<double>(starts_.size()) / starts_.front().place,
+                            std::memory_order_relaxed);
+  }
+  const size_t preempted = queue(Lane::kPreempted).tasks.size();
+  backlog_delay_.store(backlog_.Delay(preempted, woken.size() + starts_.size(), threads),
                        std::memory_order_relaxed);
 }
 
@@ -58,7 +98,7 @@ void Scheduler::RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now) {
     const TimePoint start = now;
     std::optional<Lane> next;
     while (task != tasks.end() && !next && now - start < kInlineTime) {
-      next = (*task++)->RunSlice(SliceFor(worker, Lane::kWoken, now, now));
+      next = RunSlice(**task++, SliceFor(worker, Lane::kWoken, now, now));
       now = Clock::now();
     }
     lock.lock();
@@ -108,9 +148,9 @@ void Scheduler::Enqueue(Share::Waiting waiting, Lane lane) {
     waiting_shares_.push_back(&share);
   }
   Share::Queue& queue = share.queue(lane);
-  if (queue.tasks.empty()) queue.spent = std::max(queue.spent, share.lane_clock_ - kFullSlice);
-  const auto place = waiting.turn > 0s ? queue.tasks.begin() : queue.tasks.end();
-  queue.tasks.insert(place, std::move(waiting));
+  if (!share.HasWaiting(lane)) queue.spent = std::max(queue.spent, share.lane_clock_ - kFullSlice);
+  const bool started = waiting.task->started_;
+  share.Push(std::move(waiting), lane, started);
   share.NoteDelay(max_threads_);
 }
 
@@ -144,7 +184,7 @@ void Scheduler::WakeThread() {
 std::optional<Lane> Scheduler::NextLane(Share& share) const {
   std::optional<Lane> best;
   for (const Lane lane : {Lane::kWoken, Lane::kPreempted, Lane::kUnbroken}) {
-    if (share.queue(lane).tasks.empty()) continue;
+    if (!share.HasWaiting(lane)) continue;
     if (lane == Lane::kUnbroken && share.running_unbroken_ >= (max_threads_ + 1) / 2) continue;
     if (!best || share.queue(lane).spent < share.queue(*best).spent) best = lane;
   }
@@ -162,12 +202,10 @@ Scheduler::Choice Scheduler::Choose() const {
 
 Share::Waiting Scheduler::Dequeue(Choice choice) {
   Share& share = *choice.share;
-  Share::Queue& queue = share.queue(choice.lane);
-  Share::Waiting waiting = std::move(queue.tasks.front());
-  queue.tasks.pop_front();
+  Share::Waiting waiting = share.Pop(choice.lane);
   share.NoteDelay(max_threads_);
   if (--share.waiting_ == 0) std::erase(waiting_shares_, &share);
-  share.lane_clock_ = std::max(share.lane_clock_, queue.spent);
+  share.lane_clock_ = std::max(share.lane_clock_, share.queue(choice.lane).spent);
   virtual_clock_ = std::max(virtual_clock_, share.virtual_seconds_);
   return waiting;
 }
@@ -179,6 +217,11 @@ void Scheduler::Charge(Share& share, Lane lane, Duration time) {
   if (share.waiting_ > 0) share.queue(lane).spent += yields ? time * kBacklogPrecedence : time;
   share.cpu_ticks_.fetch_add(time.count(), std::memory_order_relaxed);
   last_served_ = &share;
+}
+
+std::optional<Lane> Scheduler::RunSlice(Task& task, const Slice& slice) {
+  task.started_ = true;
+  return task.RunSlice(slice);
 }
 
 void Scheduler::Loop() {
@@ -199,7 +242,7 @@ void Scheduler::Loop() {
     lock.unlock();
 
     const TimePoint start = Clock::now();
-    const auto next = waiting.task->RunSlice(SliceFor(worker, choice.lane, waiting.since, start));
+    const auto next = RunSlice(*waiting.task, SliceFor(worker, choice.lane, waiting.since, start));
     const TimePoint end = Clock::now();
     // The kernel's slices are longer than ours, and a gRPC thread may be waiting for this core.
     if (next == Lane::kPreempted) std::this_thread::yield();

@@ -2,7 +2,8 @@
 //
 // Each tenant has a virtual time: the processor time that it has had, over its weight. The tenant
 // with the least goes next. Within a tenant, three lanes take turns in the same way, so that its
-// own endless loops and compiles do not delay its short runs.
+// own endless loops and compiles do not delay its short runs. Tasks under way go before those that
+// have yet to start, so that an overload does not leave them all half done.
 
 #pragma once
 
@@ -46,17 +47,29 @@ class Task {
   virtual Share& share() = 0;
   // Returns the lane in which to wait for another slice, or nothing if it needs none for now.
   virtual std::optional<Lane> RunSlice(const Slice& slice) = 0;
+
+ private:
+  friend class Scheduler;
+
+  bool started_ = false;
 };
 
 using Tasks = std::vector<std::shared_ptr<Task>>;
+
+// How to reckon the delay of tasks that have yet to start.
+enum class StartDelay : bool {
+  kSoFar,     // What the oldest has waited, which forgives a burst.
+  kForecast,  // What one that came now would wait, at the pace that the oldest has seen.
+};
 
 // A tenant's standing with the scheduler, whose lock guards it.
 class Share {
  public:
   void set_weight(uint32_t weight) { weight_ = weight; }
   Duration cpu_time() const { return Duration(cpu_ticks_); }
-  // How long the oldest task with new input has waited, or the preempted ones will, if longer.
-  Duration QueueDelay(TimePoint now) const;
+  // The longest of: that delay, what the oldest task with new input has waited, and what the
+  // preempted ones will take.
+  Duration QueueDelay(TimePoint now, StartDelay reckoning = StartDelay::kSoFar) const;
 
  private:
   friend class Scheduler;
@@ -66,6 +79,7 @@ class Share {
     TimePoint since;
     Duration burst{};  // What it has had in the preempted lane since it last waited for input.
     Duration turn{};   // The part of that since it last went to the back.
+    size_t place = 0;  // Where it joined `starts_`, from 1.
   };
   struct Queue {
     std::deque<Waiting> tasks;
@@ -73,15 +87,22 @@ class Share {
   };
 
   Queue& queue(Lane lane) { return queues_[static_cast<size_t>(lane)]; }
+  bool HasWaiting(Lane lane);
+  void Push(Waiting waiting, Lane lane, bool started);
+  Waiting Pop(Lane lane);
   void NoteDelay(unsigned threads);
 
   std::atomic<uint32_t> weight_ = 1;
   std::atomic<Duration::rep> cpu_ticks_ = 0;
   std::atomic<TimePoint> oldest_woken_ = kNever;
+  std::atomic<TimePoint> oldest_start_ = kNever;
+  std::atomic<double> growth_of_starts_ = 0;  // Their number, over the oldest one's place.
   std::atomic<Duration> backlog_delay_{};
 
   double virtual_seconds_ = 0;
   std::array<Queue, 3> queues_;
+  std::deque<Waiting> starts_;  // The back of the woken lane: tasks that have had no slice.
+  unsigned turns_since_start_ = 0;
   Backlog backlog_;
   Duration lane_clock_{};  // What the lane that was last served had spent.
   size_t waiting_ = 0;
@@ -120,6 +141,7 @@ class Scheduler {
   Share::Waiting Dequeue(Choice choice);
   void Charge(Share& share, Lane lane, Duration time);
 
+  static std::optional<Lane> RunSlice(Task& task, const Slice& slice);
   void Loop();
 
   const unsigned max_threads_;

@@ -22,6 +22,10 @@ constexpr uint64_t kBacklogBytes = 4 << 20;
 constexpr uint64_t kMaxStartsInBacklog = 100'000;
 // Long enough for a start that crossed the `draining` frame to arrive, and to be refused.
 constexpr Duration kDrainLinger = 1s;
+// A message costs both ends as much as a short run does. So while runs queue for this long anyway,
+// a stream writes only so often.
+constexpr Duration kDelayForBatching = 50ms;
+constexpr Duration kBatchTime = 2ms;
 
 constexpr std::string_view kStalledMessage = "The caller has stopped reading the stream.";
 
@@ -242,24 +246,30 @@ bool Stream::IsOver() const {
   return closed_ || input_ended_ || (linger_end_ != kNever && linger_end_ <= Clock::now());
 }
 
+bool Stream::WaitsForMoreFrames(TimePoint now) const {
+  return now < batch_end_ && outbox_.size() == 1 && !IsOver();
+}
+
 void Stream::SetAlarm(TimePoint now) {
   if (!transport_) return;
   const TimePoint linger_end = linger_end_ > now ? linger_end_ : kNever;
-  alarm_.RingBy(std::min({first_message_due_, write_due_, linger_end}), now, weak_from_this());
+  const TimePoint batch_end = batch_end_ > now ? batch_end_ : kNever;
+  alarm_.RingBy(std::min({first_message_due_, write_due_, linger_end, batch_end}), now,
+                weak_from_this());
 }
 
 void Stream::Pump(Lock& lock) {
   if (!transport_ || bytes_in_flight_ > 0 || receiving_) return lock.unlock();
   if (outbox_.empty()) return IsOver() ? Finish(lock) : lock.unlock();
+  const TimePoint now = Clock::now();
+  if (WaitsForMoreFrames(now)) return lock.unlock();
 
   std::string message = std::move(outbox_.front());
   outbox_.pop_front();
   bytes_in_flight_ = message.size();
-  if (options_.times_out) {
-    const TimePoint now = Clock::now();
-    write_due_ = now + tenant_->node().options.stall_timeout;
-    SetAlarm(now);
-  }
+  if (options_.times_out) write_due_ = now + tenant_->node().options.stall_timeout;
+  if (tenant_->share().QueueDelay(now) > kDelayForBatching) batch_end_ = now + kBatchTime;
+  SetAlarm(now);
   const std::shared_ptr<Transport> transport = transport_;
   lock.unlock();
   transport->Write(std::move(message), *this);

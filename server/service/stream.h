@@ -111,6 +111,7 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
   void Queue(std::string frames);
   Jobs AllJobs() const;
   bool IsOver() const;
+  bool WaitsForMoreFrames(TimePoint now) const;
   void SetAlarm(TimePoint now);
   // Writes or finishes, if it is time to. Releases the lock.
   void Pump(Lock& lock);
@@ -133,6 +134,7 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
   std::optional<Ending> closed_;
   TimePoint first_message_due_ = kNever;
   TimePoint write_due_ = kNever;
+  TimePoint batch_end_{};          // Until then, the next message may wait for more frames.
   TimePoint linger_end_ = kNever;  // While draining: until when to answer late starts.
   Alarm alarm_;
 };

@@ -14,13 +14,16 @@ constexpr Duration kLongestRetry = 3s;
 // pile up half done.
 constexpr Duration kFuelReserve = 1s;
 
-// Starts are refused a little below a memory limit, which leaves admitted runs room to grow.
-uint64_t AdmissionLevel(uint64_t memory_limit) {
-  return memory_limit / 5 * 4;
-}
+// As memory fills, the newest and the largest work goes first, which leaves the rest room to
+// finish. These are percentages of a limit.
+constexpr uint64_t kLevelToAdmit = 80;
+constexpr uint64_t kLevelToBegin = 85;
+constexpr uint64_t kLevelForLargeRuns = 90;
+constexpr uint64_t kLargeRunBytes = 256 << 10;
 
-// When the node is full, runs smaller than this may still finish, which frees their memory.
-constexpr uint64_t kSmallRunBytes = 256 << 10;
+bool HasReached(const MemoryAccount& account, uint64_t limit, uint64_t percent) {
+  return account.used() >= limit / 100 * percent;
+}
 
 }  // namespace
 
@@ -53,14 +56,9 @@ std::shared_ptr<const TenantSettings> Tenant::settings() const {
 std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint now) {
   const TenantLimits& limits = settings.limits;
   if (runs_ >= limits.concurrent_runs) return Refuse(AdmissionLimit::kConcurrentRuns, kUsualRetry);
-  if (memory_.used() >= AdmissionLevel(limits.memory_bytes)) {
-    return Refuse(AdmissionLimit::kTenantMemory, kUsualRetry);
-  }
-  if (node_.memory.used() >= AdmissionLevel(node_.options.memory_bytes)) {
-    return Refuse(AdmissionLimit::kNodeMemory, kUsualRetry);
-  }
-  if (const Duration delay = share_.QueueDelay(now); WholeMs(delay) > limits.queue_delay_ms) {
-    return Refuse(AdmissionLimit::kQueueDelay, std::min(delay, kLongestRetry));
+  if (auto refusal = CheckMemory(limits, kLevelToAdmit)) return refusal;
+  if (const std::optional<Duration> delay = ExcessiveQueueDelay(limits, now)) {
+    return Refuse(AdmissionLimit::kQueueDelay, std::min(*delay, kLongestRetry));
   }
   if (const Duration wait = fuel_budget_->Wait(now, kFuelReserve); wait > 0s) {
     return Refuse(AdmissionLimit::kFuel, wait);
@@ -70,6 +68,31 @@ std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint n
   }
   request_budget_->Spend(1, now);
   return std::nullopt;
+}
+
+std::optional<Refusal> Tenant::ConfirmAdmission(const TenantSettings& settings) {
+  return CheckMemory(settings.limits, kLevelToBegin);
+}
+
+std::optional<Refusal> Tenant::CheckMemory(const TenantLimits& limits, uint64_t percent) {
+  if (HasReached(memory_, limits.memory_bytes, percent)) {
+    return Refuse(AdmissionLimit::kTenantMemory, kUsualRetry);
+  }
+  if (HasReached(node_.memory, node_.options.memory_bytes, percent)) {
+    return Refuse(AdmissionLimit::kNodeMemory, kUsualRetry);
+  }
+  return std::nullopt;
+}
+
+// By the time that the oldest start is late, a steady overload has queued far too many. So once it
+// has been, starts go by a forecast, until none has been refused for a while.
+std::optional<Duration> Tenant::ExcessiveQueueDelay(const TenantLimits& limits, TimePoint now) {
+  const bool overloaded = now < overloaded_until_.load(std::memory_order_relaxed);
+  const Duration delay =
+      share_.QueueDelay(now, overloaded ? StartDelay::kForecast : StartDelay::kSoFar);
+  if (WholeMs(delay) <= limits.queue_delay_ms) return std::nullopt;
+  overloaded_until_.store(now + 2 * delay, std::memory_order_relaxed);
+  return delay;
 }
 
 Refusal Tenant::Refuse(AdmissionLimit limit, Duration retry_after) {
@@ -119,7 +142,8 @@ std::optional<Failure> Footprint::Update(uint64_t bytes, bool holds_stack,
                               std::to_string(limits.memory_bytes) + " bytes."};
   }
   const Node& node = tenant_.node_;
-  if (grew && bytes > kSmallRunBytes && node.memory.used() > node.options.memory_bytes) {
+  const uint64_t level = bytes > kLargeRunBytes ? kLevelForLargeRuns : 100;
+  if (grew && HasReached(node.memory, node.options.memory_bytes, level)) {
     return Failure{.code = ErrorCode::kOverloaded, .message = "The server has no memory left."};
   }
   return std::nullopt;

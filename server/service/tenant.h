@@ -35,6 +35,8 @@ class Tenant {
 
   // If nothing is returned, the request has been charged, and the caller must make a Footprint.
   std::optional<Refusal> Admit(const TenantSettings& settings, TimePoint now);
+  // For admitted work that has had to queue: what went before it may have filled the memory since.
+  std::optional<Refusal> ConfirmAdmission(const TenantSettings& settings);
 
   // Returns false if the tenant has too many already.
   [[nodiscard]] bool AddStream(const TenantSettings& settings);
@@ -53,6 +55,8 @@ class Tenant {
  private:
   friend class Footprint;
 
+  std::optional<Refusal> CheckMemory(const TenantLimits& limits, uint64_t percent);
+  std::optional<Duration> ExcessiveQueueDelay(const TenantLimits& limits, TimePoint now);
   Refusal Refuse(AdmissionLimit limit, Duration retry_after);
 
   Node& node_;
@@ -65,6 +69,7 @@ class Tenant {
   std::atomic<uint64_t> runs_ = 0;
   std::atomic<uint64_t> stacks_ = 0;
   std::atomic<uint64_t> streams_ = 0;
+  std::atomic<TimePoint> overloaded_until_{};
 
   mutable std::mutex mutex_;  // Guards the next.
   std::shared_ptr<const TenantSettings> settings_;

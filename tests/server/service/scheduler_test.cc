@@ -103,6 +103,52 @@ TEST_F(Scheduling, AQueueDelaysAndRefusesOnlyItsOwnTenant) {
   EXPECT_GE(refusal->retry_after, 2s);
 }
 
+TEST_F(Scheduling, ATaskUnderWayGoesBeforeThoseThatHaveYetToStart) {
+  std::vector<std::string> order;
+  const auto under_way = std::make_shared<OneStep>(busy_.share(), Lane::kWoken,
+                                                   [&] { order.emplace_back("under way"); });
+  node_.scheduler.RunOrSubmit({under_way}, worker_, Clock::now());
+  order.clear();
+
+  OccupyThread(Lane::kWoken);
+  std::latch done(1);
+  Submit(busy_, Lane::kWoken, [&] {
+    Submit(busy_, Lane::kWoken, [&] {
+      order.emplace_back("new");
+      done.count_down();
+    });
+    node_.scheduler.Submit(under_way);
+  });
+  done.wait();
+  EXPECT_THAT(order, testing::ElementsAre("under way", "new"));
+}
+
+TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
+  OccupyThread(Lane::kWoken);
+  OccupyThread(Lane::kWoken);
+  for (int i = 0; i < 100; ++i) Submit(busy_, Lane::kWoken, [] {});
+  const TimePoint now = Clock::now();
+  EXPECT_FALSE(busy_.Admit(settings_, now + 100ms));
+  EXPECT_TRUE(busy_.Admit(settings_, now + 2s));
+  // The first of a hundred has waited for a tenth of the limit.
+  EXPECT_TRUE(busy_.Admit(settings_, now + 100ms));
+}
+
+TEST_F(Scheduling, QueuedStartsAndSmallRunsCannotOutgrowTheNodesMemory) {
+  Node node({.threads = 1, .memory_bytes = 1'000'000}, observer_);
+  Tenant tenant(node, "tenant");
+  tenant.Configure(settings_, kUnlimited);
+  const Footprint others(tenant, 700'000);
+  Footprint small(tenant, 0);
+
+  EXPECT_FALSE(small.Update(110'000, false, settings_.limits));
+  EXPECT_TRUE(tenant.Admit(settings_, Clock::now()));
+  EXPECT_FALSE(tenant.ConfirmAdmission(settings_));
+  EXPECT_FALSE(small.Update(250'000, false, settings_.limits));
+  EXPECT_TRUE(tenant.ConfirmAdmission(settings_));
+  EXPECT_TRUE(Footprint(tenant, 0).Update(60'000, false, settings_.limits));
+}
+
 TEST_F(Scheduling, RunsUnderWayGetScarceFuelBeforeNewOnes) {
   TenantSettings metered = settings_;
   metered.limits.fuel_per_minute = 60'000;
