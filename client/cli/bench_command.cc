@@ -27,6 +27,10 @@ using Seconds = std::chrono::duration<double>;
 constexpr std::pair<const char*, double> kPercentiles[] = {
     {"p50", 0.5}, {"p90", 0.9}, {"p99", 0.99}, {"p99.9", 0.999}, {"max", 1}};
 
+// Waking for each run would cost the generator more than starting it does.
+constexpr double kBatchSeconds = 0.0005;
+constexpr uint64_t kLargestBatch = 256;
+
 struct Failures {
   uint64_t count = 0;
   std::string first_message;
@@ -105,13 +109,17 @@ class Load {
     }
   }
 
-  // Latency counts from when a run was due, so a generator that falls behind hides nothing.
+  // Latency counts from when a run was due, so a generator that falls behind hides nothing. At a
+  // high rate it starts runs in batches, between which those under way get their replies.
   void StartAtRate(double per_second) {
-    for (uint64_t i = 0; started_ < options_.runs; ++i) {
-      const auto due =
-          began_ + std::chrono::duration_cast<Clock::duration>(Seconds(i / per_second));
-      std::this_thread::sleep_until(due);
-      StartNext(due);
+    const auto due = [&](uint64_t index) {
+      return began_ + std::chrono::duration_cast<Clock::duration>(Seconds(index / per_second));
+    };
+    const auto batch = std::clamp<uint64_t>(per_second * kBatchSeconds, 1, kLargestBatch);
+    for (uint64_t first = 0; started_ < options_.runs; first += batch) {
+      std::this_thread::sleep_until(due(first + batch - 1));
+      for (uint64_t index = first; index < first + batch; ++index) StartNext(due(index));
+      if (batch > 1) client_.CatchUp();
     }
   }
 

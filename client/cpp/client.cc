@@ -36,6 +36,12 @@ Outcome Client::Run(RunSpec spec) {
   return ended->get_future().get();
 }
 
+void Client::CatchUp() {
+  const auto reached = std::make_shared<std::promise<void>>();
+  loop_->Post([reached] { reached->set_value(); });
+  reached->get_future().wait();
+}
+
 Session Client::OpenSession(RunSpec spec) {
   spec.start.set_session(true);
   return {loop_, Begin(std::move(spec), nullptr)};

@@ -35,6 +35,9 @@ class Client {
   RunHandle Start(RunSpec spec, std::function<void(Outcome)> on_end);
   // Starts a run and waits for its end.
   Outcome Run(RunSpec spec);
+  // Waits until the client's thread has dealt with all that was started or received so far, which
+  // keeps a caller that starts runs very fast from piling them up. Not from a callback.
+  void CatchUp();
 
   // A session with the spec's quotas, policy and callbacks, or the one in its `resume`.
   Session OpenSession(RunSpec spec = {});

@@ -24,7 +24,7 @@ constexpr uint64_t kMaxStartsInBacklog = 100'000;
 constexpr Duration kDrainLinger = 1s;
 // A message costs both ends as much as a short run does. So while runs queue for this long anyway,
 // a stream writes only so often.
-constexpr Duration kDelayForBatching = 50ms;
+constexpr Duration kDelayForBatching = 25ms;
 constexpr Duration kBatchTime = 2ms;
 
 constexpr std::string_view kStalledMessage = "The caller has stopped reading the stream.";

@@ -13,6 +13,7 @@ constexpr Duration kLongestRetry = 3s;
 // The last of a fuel budget is for runs under way. Were new ones to take it as it came, they would
 // pile up half done.
 constexpr Duration kFuelReserve = 1s;
+constexpr uint64_t kShorteningInOverload = 10;
 
 // As memory fills, the newest and the largest work goes first, which leaves the rest room to
 // finish. These are percentages of a limit.
@@ -85,12 +86,14 @@ std::optional<Refusal> Tenant::CheckMemory(const TenantLimits& limits, uint64_t 
 }
 
 // By the time that the oldest start is late, a steady overload has queued far too many. So once it
-// has been, starts go by a forecast, until none has been refused for a while.
+// has been, starts go by a forecast, until none has been refused for a while. A queue that never
+// empties gains nothing by being long, so the limit is lower meanwhile.
 std::optional<Duration> Tenant::ExcessiveQueueDelay(const TenantLimits& limits, TimePoint now) {
   const bool overloaded = now < overloaded_until_.load(std::memory_order_relaxed);
   const Duration delay =
       share_.QueueDelay(now, overloaded ? StartDelay::kForecast : StartDelay::kSoFar);
-  if (WholeMs(delay) <= limits.queue_delay_ms) return std::nullopt;
+  const uint64_t limit_ms = limits.queue_delay_ms / (overloaded ? kShorteningInOverload : 1);
+  if (WholeMs(delay) <= limit_ms) return std::nullopt;
   overloaded_until_.store(now + 2 * delay, std::memory_order_relaxed);
   return delay;
 }

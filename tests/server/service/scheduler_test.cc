@@ -130,8 +130,8 @@ TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
   const TimePoint now = Clock::now();
   EXPECT_FALSE(busy_.Admit(settings_, now + 100ms));
   EXPECT_TRUE(busy_.Admit(settings_, now + 2s));
-  // The first of a hundred has waited for a tenth of the limit.
-  EXPECT_TRUE(busy_.Admit(settings_, now + 100ms));
+  // A hundred wait, and the first of them has for 10 ms.
+  EXPECT_TRUE(busy_.Admit(settings_, now + 10ms));
 }
 
 TEST_F(Scheduling, QueuedStartsAndSmallRunsCannotOutgrowTheNodesMemory) {
