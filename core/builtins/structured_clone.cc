@@ -57,30 +57,48 @@ class Cloner {
     if (shape->is_plain() && shape->prototype == vm_.realm()[Intrinsic::kObject].prototype) {
       Object* clone = Object::New(vm_, source->shape(), {source->slots(), shape->count()});
       Remember(source, clone);
-      for (Value& value : std::span(clone->slots(), shape->count())) value = Clone(value);
+      for (uint32_t i = 0; i < shape->count(); ++i) {
+        if (source->shape() != shape) return CloneProperties(source, clone, /*keys_of=*/clone, i);
+        clone->slots()[i] = Clone(source->slots()[i]);
+      }
       return clone;
     }
-    return CloneProperties(source, Remember(source, Object::New(vm_)));
+    return CloneProperties(source, Remember(source, Object::New(vm_)), /*keys_of=*/source);
   }
 
   Object* CloneArray(Array* source) {
     if (source->IsPlain(vm_)) {
       Array* clone = Remember(source, Array::New(vm_, source->elements()));
-      for (Value& element : clone->elements()) element = Clone(element);
+      size_t done = 0;
+      for (uint32_t i = 0; i < clone->size(); ++i) {
+        if (!source->IsPlain(vm_) || source->size() != clone->size()) {
+          return CloneProperties(source, clone, /*keys_of=*/clone, done);
+        }
+        Value& element = clone->elements()[i];
+        const bool is_hole = element.IsEmpty();
+        element = Clone(is_hole ? element : source->elements()[i]);
+        if (!is_hole) ++done;
+      }
       return clone;
     }
     Array* clone = Remember(source, Array::New(vm_));
     clone->Set(vm_, vm_.names().length, Value::Integer(source->length()));
-    return CloneProperties(source, clone);
+    return CloneProperties(source, clone, /*keys_of=*/source);
   }
 
-  Object* CloneProperties(Object* source, Object* clone) {
+  // Also finishes a shallow copy whose source a getter has changed. That copy has the keys to go
+  // by, of which the first few are `done`.
+  Object* CloneProperties(Object* source, Object* clone, Object* keys_of, size_t done = 0) {
     ValueList keys(vm_);
-    source->OwnKeys(vm_, keys, KeyFilter::kEnumerableStrings);
-    for (const Value raw : keys) {
+    keys_of->OwnKeys(vm_, keys, KeyFilter::kEnumerableStrings);
+    for (size_t i = done; i < keys.size(); ++i) {
       vm_.Charge(6);
-      const PropertyKey key = PropertyKey::FromRaw(raw);
-      if (source->GetOwnProperty(vm_, key)) clone->Define(vm_, key, Clone(source->Get(vm_, key)));
+      const PropertyKey key = PropertyKey::FromRaw(keys[i]);
+      if (source->GetOwnProperty(vm_, key)) {
+        clone->Define(vm_, key, Clone(source->Get(vm_, key)));
+      } else {
+        clone->Delete(vm_, key);
+      }
     }
     return clone;
   }

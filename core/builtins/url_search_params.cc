@@ -69,6 +69,9 @@ void AddRecord(Vm& vm, UrlSearchParams* params, Object* record) {
   record->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
   for (const Value raw : keys) {
     const PropertyKey key = PropertyKey::FromRaw(raw);
+    // A getter or a conversion may have removed or hidden it by now.
+    const std::optional<Property> property = record->GetOwnProperty(vm, key);
+    if (!property || !property->Has(kEnumerable)) continue;
     String* name = ToText(vm, key.ToValue(vm));
     AddPair(vm, params, name, ToText(vm, record->Get(vm, key)));
   }
