@@ -1,6 +1,9 @@
 #include "core/base/policy.h"
 
 #include <algorithm>
+#include <set>
+
+#include "core/base/suggestion.h"
 
 namespace sandglass {
 namespace {
@@ -70,6 +73,25 @@ const ForbiddenFlow* Policy::FindForbiddenFlow(std::string_view source,
     }
   }
   return nullptr;
+}
+
+std::optional<Failure> Policy::CheckSecretNames(
+    std::span<const std::string_view> parameters) const {
+  if (is_standing || secrets.empty()) return std::nullopt;
+  std::set<std::string_view> named;
+  for (const Secret& secret : secrets) named.insert(secret.parameter);
+  std::set<std::string_view> absent = named;
+  std::vector<std::string_view> unprotected;
+  for (const std::string_view parameter : parameters) {
+    absent.erase(parameter);
+    if (!named.contains(parameter)) unprotected.push_back(parameter);
+  }
+  if (absent.empty() || unprotected.empty()) return std::nullopt;
+  const std::string_view name = *absent.begin();
+  return Failure{ErrorCode::kPolicy, "The policy's secret `" + std::string(name) +
+                                         "` is not a parameter of this run, so it would protect "
+                                         "nothing." +
+                                         DidYouMean(name, unprotected)};
 }
 
 bool IsLabelPattern(std::string_view pattern) {

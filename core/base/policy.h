@@ -8,9 +8,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/base/failure.h"
 
 namespace sandglass {
 
@@ -37,6 +40,8 @@ struct Policy {
   std::vector<ForbiddenFlow> forbidden_flows;
   // The highest degree of a Safescript function's complexity: 0 is constant, 1 linear, and so on.
   std::optional<uint32_t> max_complexity_degree;
+  // It is for all of a tenant's programs, so its secrets need not be parameters of each.
+  bool is_standing = false;
 
   bool AllowsEverything() const {
     return !allowed_hosts && !allowed_tools && secrets.empty() && forbidden_flows.empty() &&
@@ -46,6 +51,9 @@ struct Policy {
   bool AllowsTool(std::string_view name) const;
   // The first rule that forbids the flow between two labels, or null.
   const ForbiddenFlow* FindForbiddenFlow(std::string_view source, std::string_view sink) const;
+  // Fails if a secret is none of a run's `parameters`, while one of those is not secret: the name
+  // may be a slip for that one, which would then go unprotected.
+  std::optional<Failure> CheckSecretNames(std::span<const std::string_view> parameters) const;
 };
 
 // Host names match in any case, also in a `host:` label, and all else exactly.

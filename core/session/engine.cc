@@ -161,7 +161,11 @@ Value Engine::ParseArguments() {
     throw Abort{ErrorCode::kArgument,
                 "The arguments are not JSON: " + DescribeThrown(vm(), parsed.value).message};
   }
-  secrets_.Collect(vm(), options_.policies, parsed.value);
+  const bool found_all = secrets_.Collect(vm(), options_.policies, parsed.value);
+  // Safescript's were checked against its signature, and a replay's when the run first began.
+  if (!found_all && kind_ != Kind::kSafescript && !options_.replay) {
+    CheckSecretNames(options_.policies, json);
+  }
   if (flows_.has_flow_rules() && parsed.value.IsObject()) {
     ValueList keys(vm());
     parsed.value.AsObject()->OwnKeys(vm(), keys, KeyFilter::kEnumerableStrings);

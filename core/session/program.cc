@@ -147,7 +147,12 @@ std::optional<Failure> Program::CheckSafescript(const RunOptions& options) const
   for (const auto& policy : options.policies) {
     if (policy->AllowsEverything()) continue;
     if (!signatures_.ok()) return signatures_.failure();
-    if (auto refusal = safescript::CheckPolicy((*signatures_)[*function], *policy)) return refusal;
+    const safescript::Signature& signature = (*signatures_)[*function];
+    if (auto refusal = safescript::CheckPolicy(signature, *policy)) return refusal;
+    if (options.replay || policy->secrets.empty()) continue;
+    std::vector<std::string_view> names;
+    for (const safescript::Parameter& parameter : signature.params) names.push_back(parameter.name);
+    if (auto refusal = policy->CheckSecretNames(names)) return refusal;
   }
   return std::nullopt;
 }

@@ -22,14 +22,17 @@ std::string_view WithoutQuotes(std::string_view quoted) {
 
 }  // namespace
 
-void Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies,
+bool Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies,
                       Value arguments) {
-  if (!arguments.IsObject()) return;
+  bool found_all = true;
   ValueList pending(vm);
   for (const auto& policy : policies) {
     for (const Secret& secret : policy->secrets) {
-      const auto field = arguments.AsObject()->GetOwnProperty(vm, vm.Key(secret.parameter));
+      const auto field = arguments.IsObject()
+                             ? arguments.AsObject()->GetOwnProperty(vm, vm.Key(secret.parameter))
+                             : std::nullopt;
       if (field) pending.Push(field->value);
+      found_all &= field || policy->is_standing;
     }
   }
   while (!pending.empty()) {
@@ -41,6 +44,23 @@ void Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> pol
     ValueList keys(vm);
     value.AsObject()->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
     for (const Value key : keys) pending.Push(value.AsObject()->Get(vm, PropertyKey::FromRaw(key)));
+  }
+  return found_all;
+}
+
+void CheckSecretNames(std::span<const std::shared_ptr<const Policy>> policies,
+                      std::string_view args_json) {
+  const Result<JsonMembers> fields = JsonMembers::Of(args_json);
+  std::vector<std::string_view> names;
+  if (fields.ok()) {
+    for (const auto& [name, json] : *fields) names.push_back(name);
+  } else {
+    names.emplace_back();  // A string or an array is one parameter, which has no name.
+  }
+  for (const auto& policy : policies) {
+    if (const auto refusal = policy->CheckSecretNames(names)) {
+      throw Abort{refusal->code, refusal->message};
+    }
   }
 }
 

@@ -19,8 +19,9 @@ inline constexpr std::string_view kRedacted = "[redacted]";
 // The strings and numbers in a run's secret arguments, in each way that they might be printed.
 class Secrets {
  public:
-  // `arguments` is as it was parsed. Ends the run as `limit` if the secrets are too large.
-  void Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies, Value arguments);
+  // `arguments` is as it was parsed. Ends the run as `limit` if the secrets are too large. False
+  // if a policy that is not a standing one names a secret that is not among them.
+  bool Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies, Value arguments);
 
   bool empty() const { return spellings_.empty(); }
   size_t spelling_count() const { return spellings_.size(); }
@@ -34,5 +35,9 @@ class Secrets {
   std::vector<std::string> spellings_;
   size_t bytes_ = 0;
 };
+
+// Ends the run unless the fields of SandScript's `args` pass Policy::CheckSecretNames.
+void CheckSecretNames(std::span<const std::shared_ptr<const Policy>> policies,
+                      std::string_view args_json);
 
 }  // namespace sandglass

@@ -54,7 +54,7 @@ class SettingsReader {
   }
 
   Result<Policy> ReadLonePolicy(const toml::table& root) {
-    TenantSettings holder;
+    TenantSettings holder{.policy = std::make_shared<const Policy>()};
     ReadPolicy(root, holder);
     return UnlessFaulty(*holder.policy);
   }
@@ -154,7 +154,7 @@ class SettingsReader {
 
   // A key that is given replaces the inherited one, and the others stay.
   void ReadPolicy(Node node, TenantSettings& tenant) {
-    Policy policy = tenant.policy ? *tenant.policy : Policy();
+    Policy policy = tenant.policy ? *tenant.policy : Policy{.is_standing = true};
     const auto read_secrets = [&](Node list) {
       policy.secrets.clear();
       ReadArray(list, [&](Node item) { policy.secrets.push_back(ReadSecret(item)); });
