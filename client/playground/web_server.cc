@@ -18,6 +18,9 @@ using asio::ip::tcp;
 using boost::system::error_code;
 
 constexpr size_t kMaxBodyBytes = 8 << 20;
+// Far above Beast's default, since a browser sends the cookies of every server on localhost. It is
+// also the size of the read buffer, as Beast throws on a trailer that is longer than 65,533 bytes.
+constexpr uint32_t kMaxHeaderBytes = 64'000;
 constexpr char kContentPolicy[] = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 
 // Checking Host stops a page whose own name has been pointed at loopback. Any port will do, so
@@ -30,8 +33,9 @@ bool IsFromOurPage(const http::request<http::string_body>& request) {
 }
 
 WebResponse Respond(tcp::socket& socket, const WebHandler& handler) {
-  boost::beast::flat_buffer buffer(kMaxBodyBytes);
+  boost::beast::flat_buffer buffer(kMaxHeaderBytes);
   http::request_parser<http::string_body> parser;
+  parser.header_limit(kMaxHeaderBytes);
   parser.body_limit(kMaxBodyBytes);
   error_code error;
   http::read(socket, buffer, parser, error);

@@ -26,7 +26,9 @@ using boost::system::error_code;
 using Addresses = Result<std::vector<std::string>>;
 
 constexpr size_t kResolverThreads = 4;
-constexpr uint32_t kMaxResponseHeaderBytes = 64 << 10;
+// Also the size of the read buffer. Beast applies its own limit to neither a chunk's header nor the
+// trailers, and throws if a field is longer than 65,533 bytes.
+constexpr uint32_t kMaxResponseHeaderBytes = 64'000;
 constexpr size_t kReadBufferBytes = 16 << 10;
 
 // Asio's own asynchronous look-ups share one thread, on which a slow name would hold up the rest.
@@ -136,8 +138,12 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   void Handshake() {
     SSL* ssl = stream_.native_handle();
-    if (!SSL_set_tlsext_host_name(ssl, request_.host.c_str()) ||
-        !SSL_set1_host(ssl, request_.host.c_str())) {
+    // TLS writes a name without DNS's final dot, and does not allow an address as the server name.
+    const std::string name = request_.host.substr(0, request_.host.find_last_not_of('.') + 1);
+    SSL_set_hostflags(ssl, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+    // To OpenSSL, an empty name matches any certificate.
+    if (name.empty() || !SSL_set1_host(ssl, name.c_str()) ||
+        (!IsNetwork(name) && !SSL_set_tlsext_host_name(ssl, name.c_str()))) {
       return Fail("TLS cannot verify such a name");
     }
     error_code ignored;
@@ -177,6 +183,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       return Fail("the response is over " + std::to_string(request_.max_response_bytes) + " bytes",
                   ErrorCode::kLimit);
     }
+    if (error == http::error::header_limit || error == http::error::buffer_overflow) {
+      return Fail("its headers are over " + std::to_string(kMaxResponseHeaderBytes) + " bytes");
+    }
     // Many servers end a body of unstated length by closing, without TLS's goodbye.
     if (error == asio::ssl::error::stream_truncated && parser_ && parser_->is_header_done() &&
         parser_->need_eof()) {
@@ -201,8 +210,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   asio::ssl::stream<tcp::socket> stream_;
   asio::steady_timer timer_;
   http::request<http::string_body> message_;
-  // Bounded, because Beast buffers a chunk's header whole, however long it is.
-  boost::beast::flat_buffer buffer_{2 * kMaxResponseHeaderBytes};
+  boost::beast::flat_buffer buffer_{kMaxResponseHeaderBytes};
   std::optional<http::response_parser<http::string_body>> parser_;
 };
 

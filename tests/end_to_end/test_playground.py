@@ -3,6 +3,8 @@
 import http.client
 import os
 import shutil
+import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from harness import TIMEOUT, CommandTest
@@ -37,6 +39,14 @@ class OtherPages(PlaygroundTest):
         self.assertEqual(self.status("POST", "/api/start", **rebound), 403)
         self.assertEqual(self.status("GET", "/", **rebound), 403)
         self.assertEqual(self.status("GET", "/api/start"), 404)
+
+    def test_long_headers(self):
+        head = b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n"
+        url = urlsplit(self.url)
+        with socket.create_connection((url.hostname, url.port)) as peer, suppress(ConnectionError):
+            peer.sendall(head + b"a: " + b"x" * 70_000 + b"\r\n\r\n")
+            self.assertIn(b" 400 ", peer.recv(100))
+        self.assertEqual(self.status("GET", "/", Cookie="a=" + "x" * 30_000), 200)
 
 
 class InABrowser(PlaygroundTest):

@@ -80,6 +80,9 @@ TEST(HttpsClient, ReadsEveryKindOfBody) {
 
 TEST(HttpsClient, VerifiesTheCertificate) {
   ExpectFailure(Rig(kOk, "other.example.test").Send(), ErrorCode::kRuntime, "hostname mismatch");
+  ExpectFailure(Rig(kOk, "a*.example.test").Send(), ErrorCode::kRuntime, "hostname mismatch");
+  EXPECT_TRUE(Rig(kOk, "*.example.test").Send({.host = "api.example.test."}).ok());
+  ExpectFailure(Rig(kOk).Send({.host = "."}), ErrorCode::kRuntime, "cannot verify");
   Rig stranger(kOk);
   stranger.trusted = false;
   ExpectFailure(stranger.Send(), ErrorCode::kRuntime, "self-signed certificate");
@@ -102,6 +105,15 @@ TEST(HttpsClient, RefusesAHugeBody) {
     ExpectFailure(rig.Send({.host = kHost, .max_response_bytes = 1000}), ErrorCode::kLimit,
                   "over 1000 bytes");
   }
+}
+
+TEST(HttpsClient, RefusesAHugeHeaderOrTrailer) {
+  const std::string head = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n";
+  const auto field = [](size_t bytes) { return "a: " + std::string(bytes, 'x') + "\r\n\r\n"; };
+  for (const std::string& start : {head, head + "\r\n2\r\nhi\r\n0\r\n"}) {
+    ExpectFailure(Rig(start + field(70'000)).Send(), ErrorCode::kRuntime, "over 64000 bytes");
+  }
+  EXPECT_EQ(Rig(head + field(60'000) + "2\r\nhi\r\n0\r\n" + field(60'000)).Send()->body, "hi");
 }
 
 TEST(HttpsClient, CanBeCancelled) {
