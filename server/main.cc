@@ -1,9 +1,9 @@
 // sandglassd: reads the command line, starts the server, and waits for signals.
 
 #include <pthread.h>
+#include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
@@ -11,6 +11,7 @@
 
 #include "server/daemon/daemon.h"
 #include "server/daemon/machine.h"
+#include "server/tenants/address.h"
 #include "server/tenants/api_key.h"
 #include "server/tenants/settings_file.h"
 
@@ -34,20 +35,10 @@ struct CommandLine {
   bool new_key = false;
 };
 
-struct HostAndPort {
-  std::string host;
-  int port = 0;
-};
-
-HostAndPort SplitAddress(const std::string& flag, const std::string& address) {
-  const size_t colon = address.rfind(':');
-  int port = -1;
-  if (colon != std::string::npos && colon > 0) {
-    const char* end = address.data() + address.size();
-    if (std::from_chars(address.data() + colon + 1, end, port).ptr != end) port = -1;
-  }
-  if (port < 0 || port > 65535) throw CLI::ValidationError(flag, "expected HOST:PORT");
-  return {address.substr(0, colon), port};
+HostAndPort RequireAddress(const std::string& flag, const std::string& address) {
+  const std::optional<HostAndPort> parts = SplitAddress(address);
+  if (!parts) throw CLI::ValidationError(flag, "expected HOST:PORT");
+  return *parts;
 }
 
 std::string Environment(const char* name) {
@@ -72,16 +63,16 @@ void AddSeconds(CLI::App& app, const std::string& flag, Duration& value, const s
 
 void AddNetworkFlags(CLI::App& app, DaemonOptions& options) {
   AddText(app, "--listen", "HOST:PORT", "Where to serve gRPC; or unix:PATH", [&](const auto& text) {
-    if (!text.starts_with("unix:")) SplitAddress("--listen", text);
+    if (!UnixSocketPath(text)) RequireAddress("--listen", text);
     options.listen = text;
   })->default_str(options.listen);
   AddText(app, "--metrics", "HOST:PORT", "Where to serve /metrics; or off", [&](const auto& text) {
-    if (text != "off") SplitAddress("--metrics", text);
+    if (text != "off") RequireAddress("--metrics", text);
     options.metrics = text == "off" ? "" : text;
     options.metrics_required = true;
   })->default_str(options.metrics);
   AddText(app, "--redis", "HOST:PORT", "Share tenants' budgets through it", [&](const auto& text) {
-    const HostAndPort redis = SplitAddress("--redis", text);
+    const HostAndPort redis = RequireAddress("--redis", text);
     options.redis = {redis.host, redis.port, Environment("SANDGLASS_REDIS_USER"),
                      Environment("SANDGLASS_REDIS_PASSWORD")};
   });
@@ -174,7 +165,16 @@ sigset_t PrepareThreads() {
   return signals;
 }
 
+// Each connection takes a descriptor. The usual soft limit, 1,024, is for programs that use select.
+void RaiseDescriptorLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int Serve(const CommandLine& line) {
+  RaiseDescriptorLimit();
   const sigset_t signals = PrepareThreads();
   const Result<std::shared_ptr<Logger>> logger = Logger::Open(line.log);
   if (!logger.ok()) return Report(logger.failure());

@@ -52,10 +52,21 @@ bool IsLocal(const std::string& address) {
          address.starts_with("unix:");
 }
 
+std::vector<std::string> SplitAddresses(const std::string& list) {
+  std::vector<std::string> addresses = absl::StrSplit(list, ',');
+  for (std::string& address : addresses) absl::StripAsciiWhitespace(&address);
+  return addresses;
+}
+
+// gRPC would take an address of an unknown scheme for a host's name, and look that up.
+bool IsMalformed(const std::string& address) {
+  return address.empty() || address.starts_with("http://") || address.starts_with("https://");
+}
+
 class GrpcChannel : public Channel {
  public:
   explicit GrpcChannel(ConnectOptions options)
-      : options_(std::move(options)), addresses_(absl::StrSplit(options_.address, ',')) {}
+      : options_(std::move(options)), addresses_(SplitAddresses(options_.address)) {}
 
   v1::CompileResponse Compile(const v1::CompileRequest& request) override {
     v1::CompileResponse response;
@@ -109,6 +120,9 @@ class GrpcChannel : public Channel {
   // gRPC ends the process over some of these.
   std::optional<v1::Failure> CheckOptions() const {
     const std::string& key = options_.api_key;
+    if (std::any_of(addresses_.begin(), addresses_.end(), IsMalformed)) {
+      return MakeFailure(ErrorCode::kArgument, "an address is HOST:PORT or unix:PATH");
+    }
     if (options_.certificate_pem.empty() != options_.private_key_pem.empty()) {
       return MakeFailure(ErrorCode::kArgument, "mutual TLS needs both a certificate and its key");
     }
@@ -130,7 +144,10 @@ class GrpcChannel : public Channel {
   }
 
   std::shared_ptr<Connection> NewConnection() {
+    const std::string& address = addresses_[connections_made_++ % addresses_.size()];
     grpc::ChannelArguments arguments;
+    // gRPC would send even loopback traffic, with its unencrypted key, to $http_proxy.
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, IsLocal(address) ? 0 : 1);
     arguments.SetMaxReceiveMessageSize(-1);
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
@@ -141,7 +158,6 @@ class GrpcChannel : public Channel {
                                           .pem_private_key = options_.private_key_pem,
                                           .pem_cert_chain = options_.certificate_pem})
                   : grpc::InsecureChannelCredentials();
-    const std::string& address = addresses_[connections_made_++ % addresses_.size()];
     return std::make_shared<Connection>(Connection{
         address,
         v1::Executor::NewStub(grpc::CreateCustomChannel(address, credentials, arguments))});

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "server/service/service.h"
+#include "server/tenants/address.h"
 #include "server/tenants/settings_file.h"
 
 namespace sandglass::server {
@@ -20,10 +21,6 @@ constexpr Duration kListenTime = 3s;
 // After the grace period: the time for the last frames to reach their callers.
 constexpr Duration kLastFramesTime = 1500ms;
 
-bool IsUnixSocket(const std::string& address) {
-  return address.starts_with("unix:");
-}
-
 std::string HostOf(const std::string& address) {
   return address.substr(0, address.rfind(':'));
 }
@@ -34,7 +31,7 @@ bool IsLocal(const std::string& address) {
   if (inet_pton(AF_INET, host.c_str(), &ipv4) == 1) {
     return ntohl(ipv4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
   }
-  return host == "localhost" || host == "[::1]" || IsUnixSocket(address);
+  return host == "localhost" || host == "[::1]" || UnixSocketPath(address);
 }
 
 Failure Unsafe(std::string message) {
@@ -119,7 +116,7 @@ std::optional<Failure> Daemon::Listen() {
 }
 
 std::string Daemon::address() const {
-  if (IsUnixSocket(options_.listen)) return options_.listen;
+  if (UnixSocketPath(options_.listen)) return options_.listen;
   return HostOf(options_.listen) + ":" + std::to_string(grpc_->port());
 }
 

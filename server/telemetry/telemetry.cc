@@ -137,12 +137,19 @@ class TenantTelemetry final : public TenantObserver {
   Histogram& host_call_;
 };
 
+// For CivetWeb, where a connection holds a thread until it has sent its request or timed out. With
+// the defaults, two silent connections would keep Prometheus out for 30 seconds.
+std::vector<std::string> ServerOptions(const std::string& address) {
+  return {"listening_ports", address, "num_threads", "8", "request_timeout_ms", "2000"};
+}
+
 class PrometheusEndpoint final : public MetricsEndpoint {
  public:
   PrometheusEndpoint(const std::string& address,
                      const std::shared_ptr<prometheus::Collectable>& registry,
                      std::shared_ptr<prometheus::Collectable> readings)
-      : readings_(std::move(readings)), exposer_(std::make_unique<prometheus::Exposer>(address)) {
+      : readings_(std::move(readings)),
+        exposer_(std::make_unique<prometheus::Exposer>(ServerOptions(address))) {
     exposer_->RegisterCollectable(registry);
     exposer_->RegisterCollectable(readings_);
   }
@@ -178,7 +185,8 @@ Result<std::unique_ptr<MetricsEndpoint>> Telemetry::Expose(const std::string& ad
   } catch (const std::exception&) {
     return Failure{.code = ErrorCode::kUnavailable,
                    .message = "cannot serve metrics on " + address +
-                              ": the port is in use, or the address is not one of this machine's"};
+                              ": the port is in use, or the address is not one of this machine's "
+                              "IPv4 addresses"};
   }
 }
 

@@ -3,6 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <hiredis/hiredis.h>
 
+#include <cerrno>
 #include <optional>
 #include <utility>
 
@@ -46,10 +47,14 @@ struct TextReply {
   std::string error;
 };
 
-// Sends what was appended, and reads the next reply.
+// Sends what was appended, and reads the next reply. After an error, the context is not reusable.
 TextReply Receive(redisContext* redis) {
   void* received = nullptr;
-  if (redisGetReply(redis, &received) != REDIS_OK) return {.error = redis->errstr};
+  if (redisGetReply(redis, &received) != REDIS_OK) {
+    // hiredis reports a time-out as the socket's EAGAIN.
+    const bool timed_out = redis->err == REDIS_ERR_IO && errno == EAGAIN;
+    return {.error = timed_out ? "no answer in a second" : redis->errstr};
+  }
   const std::unique_ptr<redisReply, void (*)(void*)> reply(static_cast<redisReply*>(received),
                                                            &freeReplyObject);
   const std::string text = reply->str == nullptr ? "" : std::string(reply->str, reply->len);

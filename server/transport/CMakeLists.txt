@@ -1,10 +1,11 @@
+find_package(Boost 1.81 REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
 find_library(GRPCPP_REFLECTION grpc++_reflection REQUIRED)
 
 sandglass_library(transport
   PUBLIC sandglass_service
-  PRIVATE sandglass_proto_grpc ${GRPCPP_REFLECTION} OpenSSL::SSL)
+  PRIVATE sandglass_proto_grpc ${GRPCPP_REFLECTION} Boost::headers OpenSSL::SSL)
 
 # The health service's messages and stubs, from gRPC's own definition.
 set(health grpc/health/v1/health)

@@ -17,9 +17,12 @@
 #include "server/transport/executor_calls.h"
 #include "server/transport/grpc_call.h"
 #include "server/transport/health_service.h"
+#include "server/transport/listener.h"
 
 namespace sandglass::server {
 namespace {
+
+using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
 
 // Twice the default quota on a reply, so that the quota is what reports an excess.
 constexpr int kMaxMessageBytes = 32 << 20;
@@ -31,7 +34,8 @@ constexpr uint64_t kMostBufferBytes = uint64_t{4} << 30;
 constexpr unsigned kCertificateCheckSeconds = 1;
 
 constexpr std::pair<const char*, int> kChannelArguments[] = {
-    {GRPC_ARG_ALLOW_REUSEPORT, 0},  // A busy port is an error, not something to share.
+    // Frees the descriptor of a caller that connects and says nothing.
+    {GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 20'000},
     // Notices a caller that vanished without closing its connection.
     {GRPC_ARG_KEEPALIVE_TIME_MS, 30'000},
     {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000},
@@ -63,6 +67,7 @@ struct GrpcServer::Parts {
   std::deque<CallQueue> queues;  // They outlive the server, which refers to them.
   std::unique_ptr<grpc::Server> server;
   std::deque<Loop> loops;
+  std::unique_ptr<Listener> listener;  // Null once the server is shutting down.
   int port = 0;
 };
 
@@ -73,9 +78,15 @@ Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
+  Result<std::unique_ptr<Listener>> listener = Listener::Open(address);
+  if (!listener.ok()) return listener.failure();
+
   auto parts = std::make_unique<Parts>();
+  parts->listener = *std::move(listener);
+  parts->port = parts->listener->port();
   grpc::ServerBuilder builder;
-  builder.AddListeningPort(address, CredentialsOf(tls), &parts->port);
+  const std::shared_ptr<Acceptor> acceptor = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, CredentialsOf(tls));
   builder.RegisterService(&parts->executor);
   builder.RegisterService(&parts->health.grpc_service());
   builder.SetResourceQuota(grpc::ResourceQuota()
@@ -92,11 +103,7 @@ Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address
     parts->queues.emplace_back(builder.AddCompletionQueue());
 
   parts->server = builder.BuildAndStart();
-  if (!parts->server) {
-    return Failure{.code = ErrorCode::kUnavailable,
-                   .message = "cannot listen on " + address +
-                              ": the port is in use, or the address is not one of this machine's"};
-  }
+  if (!parts->server) return Failure{ErrorCode::kInternal, "gRPC did not start"};
 
   for (CallQueue& queue : parts->queues) {
     Loop& loop = parts->loops.emplace_back(parts->executor, queue, service, !tls.client_ca.empty());
@@ -104,6 +111,10 @@ Result<std::unique_ptr<GrpcServer>> GrpcServer::Start(const std::string& address
     parts->health.AwaitCalls(queue);
     queue.Start();
   }
+  parts->listener->Start([acceptor](int descriptor) {
+    Acceptor::NewConnectionParameters connection{.fd = descriptor};
+    acceptor->HandleNewConnection(&connection);
+  });
   return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));
 }
 
@@ -123,6 +134,8 @@ void GrpcServer::FailHealthChecks() {
 }
 
 void GrpcServer::Shutdown(TimePoint deadline) {
+  // First, since gRPC neither serves nor closes a connection that it is given after its shutdown.
+  parts_->listener.reset();
   parts_->server->Shutdown(std::chrono::system_clock::now() + (deadline - Clock::now()));
 }
 

@@ -15,11 +15,10 @@ namespace sandglass::server {
 
 class Service;
 
-// Any thread. It has a completion queue and a thread for each of the node's threads.
+// For one thread at a time. It has a completion queue and a thread for each of the node's threads.
 class GrpcServer {
  public:
-  // `address` is HOST:PORT, where port 0 picks a free one, or unix:PATH. `service` must outlive the
-  // server.
+  // `address` is as Listener takes it. `service` must outlive the server.
   static Result<std::unique_ptr<GrpcServer>> Start(const std::string& address, const TlsFiles& tls,
                                                    Service& service);
   // Cancels the calls that are left.

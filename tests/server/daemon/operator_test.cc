@@ -388,7 +388,7 @@ TEST(Sandglassd, MakesKeysChecksReloadsAndExitsCleanly) {
   const std::string address = After(server.output(), "\"address\":\"");
   Process rival({SANDGLASSD, "--listen", address, "--metrics", "off"});
   EXPECT_EQ(rival.Wait(), 1);
-  EXPECT_THAT(rival.output(), HasSubstr("the port is in use"));
+  EXPECT_THAT(rival.output(), HasSubstr("already in use"));
 
   ExpectNothingFor(TestClient(address, key));
   folder.Write("tenants.toml",
