@@ -109,10 +109,13 @@ BigInt* Add(Vm& vm, const BigInt* left, const BigInt* right, bool right_negative
   }
   BigInt* sum = NewBigInt(vm, left->extent + 1, left_negative);
   uint64_t* const out = sum->mutable_limbs();
-  out[left->extent] =
-      left_negative == right_negative
-          ? mpn_add(out, LimbsOf(left), left->extent, LimbsOf(right), right->extent)
-          : mpn_sub(out, LimbsOf(left), left->extent, LimbsOf(right), right->extent);
+  if (right->is_zero()) {  // GMP allows no operand without limbs.
+    *std::copy_n(LimbsOf(left), left->extent, out) = 0;
+  } else if (left_negative == right_negative) {
+    out[left->extent] = mpn_add(out, LimbsOf(left), left->extent, LimbsOf(right), right->extent);
+  } else {
+    out[left->extent] = mpn_sub(out, LimbsOf(left), left->extent, LimbsOf(right), right->extent);
+  }
   return sum->Trim(vm);
 }
 
