@@ -65,6 +65,12 @@ function overStdio(
   return connect(t, client, new Transport(command));
 }
 
+function refusalOf(flags) {
+  const { status, stderr } = spawnSync(process.execPath, [MCP, ...flags], { encoding: "utf8" });
+  assert.equal(status, 1);
+  return stderr;
+}
+
 const rerunIdIn = (text) => /rerun: "(\w+)"/.exec(text)[1];
 
 test("a task that joins the filesystem and memory servers", async (t) => {
@@ -142,20 +148,88 @@ test("awkward and dead servers", async (t) => {
   const timeout = await execute("my_odd.hang()");
   assert.match(timeout, /^FAILED Error: deadline.*my_odd\.hang/);
   assert.match(await execute("my_odd.hang()", rerunIdIn(timeout)), /check before making it again/);
-  for (const tool of ["die", "get_id"]) {
-    assert.match(await execute(`my_odd.${tool}()`), /^FAILED .*the MCP server my_odd failed/);
+  assert.equal(await execute("my_odd.mistyped()"), '{"count":"many"}');
+});
+
+test("a server that dies is started again", async (t) => {
+  const { execute } = await overStdio(t, { odd });
+  assert.match(await execute("odd.die()"), /^FAILED .*server odd failed.*may have taken effect/);
+  assert.equal(await execute("Promise.all([odd.get_id(), odd.get_id()])"), '["007","007"]');
+});
+
+test("long messages", async (t) => {
+  const { execute } = await overStdio(t, { odd });
+  assert.equal(await execute("(await odd.long({ length: 12e6 })).length"), "12000000");
+  assert.match(await execute("odd.long({ length: 68e6 })"), /^FAILED .*exceeded maximum size/);
+  assert.match(await execute(" ".repeat(11e6)), /^FAILED Error: limit/);
+  assert.equal(await execute("odd.get_id()"), '"007"');
+  await assert.rejects(execute(" ".repeat(68e6)), /closed/);
+});
+
+/** Starts a program, and returns it with the first match of `pattern` in its output. */
+async function startUntil(t, { command, args, env }, output, pattern) {
+  const child = spawn(command, args, { env });
+  const exited = once(child, "exit");
+  t.after(() => (child.kill(), exited));
+  for await (const line of createInterface(child[output])) {
+    const found = pattern.exec(line)?.[1];
+    if (found) return { child, exited, found };
   }
+  assert.fail(`${command} did not start`);
+}
+
+const httpServer = (t, port) => startUntil(t, node("http_server.mjs", port), "stdout", /(\d+)/);
+
+test("the sessions of SSE and streamable HTTP outlive their server", async (t) => {
+  const { found: port, exited } = await httpServer(t, "0");
+  const at = (path) => ({ url: `http://127.0.0.1:${port}/${path}`, headers: { "X-Key": "k" } });
+  const { execute } = await overStdio(t, { sse: { ...at("sse"), type: "sse" }, web: at("mcp") });
+  assert.equal(await execute("[await sse.count(), await web.count()]"), '["1","2"]');
+
+  assert.match(await execute("sse.die()"), /^FAILED .*server sse failed.*may have taken effect/);
+  await exited;
+  for (const name of ["sse", "web"]) {
+    assert.match(await execute(`${name}.count()`), /^FAILED .*ECONNREFUSED/);
+  }
+  await httpServer(t, port);
+  const counts = "(await Promise.all([web.count(), web.count(), sse.count()])).sort()";
+  assert.equal(await execute(counts), '["1","2","3"]');
+
+  const mute = write("mute.json", { mcpServers: { mute: { ...at("mute"), type: "sse" } } });
+  assert.match(refusalOf([mute, "--start-timeout", "0.5"]), /mute is unavailable: no answer/);
+});
+
+test("a sandglassd elsewhere, over TLS and with a key", async (t) => {
+  const pem = join(folder, "server.pem");
+  const certify = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=server
+    -addext subjectAltName=IP:127.0.0.1`;
+  spawnSync("openssl", [...certify.split(/\s+/), "-out", pem, "-keyout", pem]);
+  const [, key, , hash] = String(spawnSync("sandglassd", ["--new-key"]).stdout).split(/\s+/);
+  const tenants = write("tenants.toml", `[tenants.a]\napi_keys = ["${hash}"]\nrun.fuel = 5000`);
+  const args = ["--listen=127.0.0.1:0", "--metrics=off", "--config", tenants];
+  const daemon = { command: "sandglassd", args: [...args, "--tls-cert", pem, "--tls-key", pem] };
+  const { found: address } = await startUntil(t, daemon, "stderr", /"address":"(.*?)"/);
+
+  const flags = [write("remote.json", { mcpServers: { odd } }), "--server", address];
+  for (const [trust, env] of [
+    [["--tls-ca", pem], { SANDGLASS_API_KEY: key }],
+    [["--tls"], { SANDGLASS_API_KEY: key, NODE_EXTRA_CA_CERTS: pem }],
+  ]) {
+    const command = { command: process.execPath, args: [MCP, ...flags, ...trust], env };
+    const { execute } = await connect(t, newClient(), new StdioClientTransport(command));
+    assert.equal(await execute("odd.get_id()"), '"007"');
+    assert.match(await execute("for (let i = 0; i < 9000; i++) {}"), /^FAILED Error: fuel/);
+  }
+  assert.match(refusalOf([...flags, "--tls-ca", pem]), /refused these credentials/);
+  assert.match(refusalOf([...flags, "--tls"]), /self.signed/);
+  assert.match(refusalOf(flags), /unavailable/);
 });
 
 test("streamable HTTP checks the token, Host and Origin", async (t) => {
   const file = write("http.json", { mcpServers: { odd } });
   const env = { ...process.env, SANDGLASS_MCP_TOKEN: "open sesame" };
-  const server = spawn(process.execPath, [MCP, file, "--http", "0"], { env });
-  t.after(() => server.kill() && once(server, "exit"));
-  let url;
-  for await (const line of createInterface(server.stderr)) {
-    if ((url = /^Serving (.*)/.exec(line)?.[1])) break;
-  }
+  const command = { command: process.execPath, args: [MCP, file, "--http", "0"], env };
+  const { found: url } = await startUntil(t, command, "stderr", /^Serving (.*)/);
   const headers = { Authorization: "Bearer open sesame" };
   const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
   assert.equal(await (await connect(t, newClient(), transport)).execute("odd.get_id()"), '"007"');
@@ -179,6 +253,7 @@ test("it refuses to start with bad settings", () => {
   const silent = { command: process.execPath, args: ["-e", "process.stdin.resume()"] };
   for (const [flags, words] of [
     [[good, "--http", "0.0.0.0:0"], /set SANDGLASS_MCP_TOKEN/],
+    [[good, "--tls"], /need --server/],
     [[good, "--policy", write("typo.toml", "forbiden_flows = []")], /typo.toml: .*forbiden_flows/],
     [[good, "--policy", write("flow.json", flow)], /tool:od\.\* matches no tool/],
     [
@@ -190,8 +265,6 @@ test("it refuses to start with bad settings", () => {
       /silent is unavailable/,
     ],
   ]) {
-    const { status, stderr } = spawnSync(process.execPath, [MCP, ...flags], { encoding: "utf8" });
-    assert.match(stderr, words);
-    assert.equal(status, 1);
+    assert.match(refusalOf(flags), words);
   }
 });

@@ -13,10 +13,15 @@ const handlers = {
   hang: () => new Promise(() => {}),
   die: () => process.exit(1),
   malformed: () => text("[1]"),
+  long: ({ length }) => text("x".repeat(length)),
+  mistyped: () => ({ ...text("{}"), structuredContent: { count: "many" } }),
 };
 const tools = Object.keys(handlers).map((name) => ({
   name,
   inputSchema: { type: "object", properties: name === "malformed" ? { a: { $ref: "#/no" } } : {} },
+  ...(name === "mistyped" && {
+    outputSchema: { type: "object", properties: { count: { type: "number" } } },
+  }),
 }));
 
 serveStdio(

@@ -3,9 +3,11 @@
 import json
 import socket
 import subprocess
+import threading
+from contextlib import suppress
 
 import dialogue
-from harness import BIN
+from harness import BIN, TIMEOUT
 
 ID = 2**63 - 1
 ORDER = """const price = await Shop.quote("ink"); console.log("quoted");
@@ -14,6 +16,38 @@ SHOP = ["Shop.quote", "Shop.pay"]
 FETCH = """main = (token: string) => {
              return httpRequest({ host: "api.example.com", method: "POST", path: "/", body: token })
            }"""
+
+
+class LateWire:
+    """Carries one connection to a server. After `hold`, nothing passes either way until `release`,
+    and what the client has sent meanwhile is lost, as if it had come too late."""
+
+    def __init__(self, address):
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
+        self.open, self.has_lost_a_start = threading.Event(), threading.Event()
+        self.open.set()
+        self.hold, self.release, self.close = self.open.clear, self.open.set, self.listener.close
+        threading.Thread(target=self.connect, args=[address], daemon=True).start()
+
+    def connect(self, address):
+        host, port = address.split(":")
+        client, _ = self.listener.accept()
+        with client, socket.create_connection((host, int(port))) as server:
+            threading.Thread(target=self.carry_back, args=[server, client], daemon=True).start()
+            with suppress(OSError):
+                while data := client.recv(1 << 16):
+                    if self.open.is_set():
+                        server.sendall(data)
+                    elif b"late" in data:
+                        self.has_lost_a_start.set()
+
+    def carry_back(self, server, client):
+        with suppress(OSError):
+            while data := server.recv(1 << 16):
+                self.open.wait()
+                client.sendall(data)
+            client.shutdown(socket.SHUT_WR)
 
 
 class EveryClient:
@@ -159,6 +193,22 @@ class EveryClient:
         self.assertEqual(server.process.wait(), 0)
         self.returns(payment, "paid")
         self.gives([7, "paid"], resumes="1")
+
+    def test_a_start_that_a_draining_server_never_saw_is_sent_elsewhere(self):
+        first, second = self.server("--drain-grace", "1"), self.server()
+        wire = LateWire(first.address)
+        self.addCleanup(wire.close)
+        self.connect(f"{wire.address},{second.address}")
+        self.begin("Shop.quote()", SHOP)
+        self.returns(self.called("Shop.quote"), 7)
+        self.gives(7)
+        wire.hold()
+        self.begin("'late'", durable=False)
+        self.assertTrue(wire.has_lost_a_start.wait(TIMEOUT))
+        first.process.terminate()
+        first.process.wait()
+        wire.release()
+        self.gives("late")
 
     def test_any_other_run_is_not_tried_again(self):
         server, _ = self.start_order_on_the_first_of_two_servers(durable=False)

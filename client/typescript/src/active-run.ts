@@ -106,7 +106,7 @@ export class ActiveRun implements Passenger {
   onStreamEnd(reason: Failure, reached: boolean): void {
     this.#leaveStream();
     if (reason.code !== "unavailable") return this.fail(reason);
-    if (!reached) return this.#retry(reason);
+    if (!reached || reason.retryable) return this.#retry(reason);
     const mayResume = this.record.start.journal && ++this.#losses <= this.pool.options.maxResumes;
     return mayResume ? this.resume(reason) : this.fail(reason);
   }

@@ -127,7 +127,10 @@ export class Connection {
 
   failureOf(status: grpc.StatusObject): Failure {
     const [code, words] = STATUS_MEANINGS[status.code] ?? ["unavailable", "is unavailable"];
-    return failureOf(code, `the server at ${this.address} ${words}: ${status.details}`);
+    const failure = failureOf(code, `the server at ${this.address} ${words}: ${status.details}`);
+    // A server ends a stream well only after the last frame of every run that it began.
+    failure.retryable = status.code === grpc.status.OK;
+    return failure;
   }
 
   close(): void {

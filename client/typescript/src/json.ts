@@ -13,10 +13,15 @@ function markBigInt(token: string): string {
     : token;
 }
 
+/** False only if `JSON.parse` rounds no integer in this text. */
+export function mayHoldBigInt(text: string): boolean {
+  return /\d{16}/.test(text);
+}
+
 /** Reads JSON. An integer beyond ±2^53 becomes a `bigint`, and empty text is `undefined`. */
 export function readJson(text: string): unknown {
   if (text === "") return undefined;
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  if (!mayHoldBigInt(text)) return JSON.parse(text);
   return JSON.parse(text.replace(STRING_OR_NUMBER, markBigInt), (_key, value: unknown) =>
     typeof value === "string" && value.startsWith(BIGINT_MARK)
       ? BigInt(value.slice(BIGINT_MARK.length))

@@ -106,7 +106,7 @@ class ActiveRun:
         self._leave_stream()
         if reason.code != "unavailable":
             self.fail(reason)
-        elif not reached:
+        elif not reached or reason.retryable:
             self._retry(reason)
         elif self.durable and self._losses < self._pool.max_resumes:
             self._losses += 1

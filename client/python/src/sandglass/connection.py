@@ -103,7 +103,8 @@ class Connection:
     def failure_of(self, status: Any) -> Failure:
         code, words = _STATUS_MEANINGS.get(status.code(), ("unavailable", "is unavailable"))
         message = f"the server at {self._address} {words}: {status.details()}"
-        return Failure(code=code, message=message)
+        # A server ends a stream well only after the last frame of every run that it began.
+        return Failure(code=code, message=message, retryable=status.code() == grpc.StatusCode.OK)
 
     def close(self) -> None:
         self._channel.close()

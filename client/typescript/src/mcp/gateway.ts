@@ -5,7 +5,8 @@ import { z } from "zod";
 import { type CodeMode, INSTRUCTIONS } from "../code-mode.js";
 import { declarationsOf, type DeclaredTool } from "../declarations.js";
 import { cutTo } from "../model-text.js";
-import { IMPLEMENTATION, type Upstream } from "./upstream.js";
+import { IMPLEMENTATION } from "./link.js";
+import type { Upstream } from "./upstream.js";
 
 const MAX_INDEX_LENGTH = 4000;
 const SearchInput = z.object({

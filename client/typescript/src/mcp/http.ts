@@ -11,6 +11,7 @@ import {
   type McpServerFactory,
 } from "@modelcontextprotocol/server";
 import { isLoopback } from "../connection.js";
+import { MAX_MESSAGE_BYTES } from "./link.js";
 
 export interface HttpSettings {
   host: string;
@@ -49,7 +50,8 @@ export async function serveHttp(
 ): Promise<string> {
   const { host, port, token, allowedHosts } = settings;
   const guards = [hostHeaderValidation(allowedHosts), originValidation(allowedHosts)];
-  const handle = toNodeHandler(createMcpHandler(factory));
+  const limit = { maxRequestBodySize: MAX_MESSAGE_BYTES };
+  const handle = toNodeHandler(createMcpHandler(factory, limit), limit);
   const server = createServer((request, response) => {
     if (!guards.every((guard) => guard(request, response))) return;
     if (token && !hasToken(request, token)) {

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { Sandglass } from "../client.js";
 import { CodeMode } from "../code-mode.js";
 import { messageOf } from "../errors.js";
@@ -10,7 +10,8 @@ import { identifiersFor, RESERVED_GLOBALS } from "../identifiers.js";
 import { checkFlows, readPolicy, readServers } from "./config.js";
 import { Gateway } from "./gateway.js";
 import { httpSettingsOf, serveHttp } from "./http.js";
-import { IMPLEMENTATION, Upstream } from "./upstream.js";
+import { IMPLEMENTATION, MAX_MESSAGE_BYTES } from "./link.js";
+import { Upstream } from "./upstream.js";
 
 const USAGE = `Usage: sandglass-mcp [OPTION...] FILE
 Offers the tools of the servers in FILE's "mcpServers" as two: search and execute.
@@ -68,6 +69,19 @@ async function connectUpstreams(file: string, startTimeoutMs: number): Promise<U
   throw new Error(`${file} has no MCP server that works`);
 }
 
+function serveOnStdio(gateway: Gateway): void {
+  const { stdin, stdout } = process;
+  const transport = new StdioServerTransport(stdin, stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
+  const onerror = (error: Error): void => console.error(`sandglass-mcp: ${error.message}`);
+  serveStdio(() => gateway.newServer(), { transport, onerror });
+  // The transport closes at the end of its input, but also on a message that is too long.
+  const { onclose } = transport;
+  transport.onclose = () => {
+    onclose?.();
+    void stop(stdin.readableEnded ? 0 : 1);
+  };
+}
+
 async function main(): Promise<void> {
   const { values: flags, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   if (flags.help) return console.log(USAGE);
@@ -83,6 +97,7 @@ async function main(): Promise<void> {
   const maxOutputLength = wholeNumber("--max-output", flags["max-output"]);
   const startTimeoutMs = wholeNumber("--start-timeout", flags["start-timeout"], 1000);
   const tls = flags["tls-ca"] ? { ca: readFileSync(flags["tls-ca"]) } : flags.tls;
+  if (tls && !flags.server) throw new Error("--tls and --tls-ca need --server");
 
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void stop(0));
   const client = new Sandglass(flags.server, flags.server ? { tls, apiKey } : {});
@@ -99,8 +114,7 @@ async function main(): Promise<void> {
 
   const gateway = new Gateway(codeMode, upstreams);
   if (http) return console.error(`Serving ${await serveHttp(() => gateway.newServer(), http)}`);
-  serveStdio(() => gateway.newServer());
-  process.stdin.once("end", () => void stop(0));
+  serveOnStdio(gateway);
 }
 
 await main().catch((error: unknown) => {

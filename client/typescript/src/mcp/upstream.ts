@@ -1,33 +1,13 @@
 // An MCP server whose tools programs may call.
 
-import { createRequire } from "node:module";
 import { isDeepStrictEqual } from "node:util";
-import {
-  type CallToolResult,
-  Client,
-  SSEClientTransport,
-  StreamableHTTPClientTransport,
-  type Tool,
-  type Transport,
-} from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import { type CodeTool, declareTools } from "../declarations.js";
 import { messageOf } from "../errors.js";
-import { readJson } from "../json.js";
+import { mayHoldBigInt, readJson } from "../json.js";
 import type { ToolCall } from "../tool-calls.js";
 import type { ServerEntry } from "./config.js";
-
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
-export const IMPLEMENTATION = { name: "sandglass-mcp", version };
-
-// The run's own quota ends the wait for a tool, and marks the call as one that may have acted.
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
-
-function transportFor({ command, args, env, cwd, url, type, headers }: ServerEntry): Transport {
-  if (command) return new StdioClientTransport({ command, args, env, cwd });
-  const Class = type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
-  return new Class(new URL(url as string), { requestInit: { headers } });
-}
+import { Link, reasonOf, SessionExpired } from "./link.js";
 
 function jsonIn(text: string): unknown {
   try {
@@ -41,10 +21,11 @@ function plainValueOf({ content, structuredContent, isError }: CallToolResult): 
   const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
   const text = texts.join("\n");
   if (isError) throw new Error(text || "the tool failed, and gave no reason");
-  const json = jsonIn(text);
-  if (structuredContent === undefined)
-    return texts.length < content.length ? content : (json ?? text);
+  if (structuredContent === undefined) {
+    return texts.length < content.length ? content : (jsonIn(text) ?? text);
+  }
   // The SDK has rounded any large integer, which the same value as text still has whole.
+  const json = mayHoldBigInt(text) && jsonIn(text);
   return json && isDeepStrictEqual(JSON.parse(text), structuredContent) ? json : structuredContent;
 }
 
@@ -66,43 +47,41 @@ export class Upstream {
   tools: CodeTool[] = [];
   /** What is wrong with it, in words for the operator and the model. */
   readonly problems: string[] = [];
+  /** It answered at the start. If it dies later, the next call connects to it again. */
   connected = false;
-  readonly #client: Client;
+  #link: Link | undefined;
+  #closed = false;
 
   constructor(
     readonly namespace: string,
     private readonly entry: ServerEntry,
     private readonly startTimeoutMs: number,
-  ) {
-    this.#client = new Client(IMPLEMENTATION, {
-      versionNegotiation: {
-        mode: entry.type === "sse" ? "legacy" : "auto",
-        probe: { timeoutMs: startTimeoutMs / 2 },
-      },
-    });
-  }
+  ) {}
 
   /** A server that cannot be reached has a problem and no tools, and the others carry on. */
   async connect(): Promise<void> {
-    const options = {
-      signal: AbortSignal.timeout(this.startTimeoutMs),
-      timeout: this.startTimeoutMs,
-    };
     try {
-      await this.#client.connect(transportFor(this.entry), options);
-      const listed =
-        this.#client.getServerCapabilities()?.tools && (await this.#client.listTools({}, options));
-      const byName = new Map(listed?.tools.map((tool) => [tool.name, tool]));
+      const listed = await (await this.#liveLink()).listTools();
+      const byName = new Map(listed.map((tool) => [tool.name, tool]));
       this.tools = [...byName.values()].map((tool) => this.#offer(tool));
       this.connected = true;
     } catch (cause) {
-      this.problems.push(`The MCP server ${this.namespace} is unavailable: ${messageOf(cause)}`);
+      this.problems.push(`The MCP server ${this.namespace} is unavailable: ${reasonOf(cause)}`);
       await this.close();
     }
   }
 
-  close(): Promise<void> {
-    return this.#client.close();
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#link?.close();
+  }
+
+  async #liveLink(): Promise<Link> {
+    if (this.#closed) throw new Error("sandglass-mcp is stopping");
+    if (!this.#link || this.#link.lost) this.#link = new Link(this.entry, this.startTimeoutMs);
+    const link = this.#link;
+    await link.ready;
+    return link;
   }
 
   #offer(tool: Tool): CodeTool {
@@ -135,14 +114,13 @@ export class Upstream {
     if (typeof input !== "object" || input === null || Array.isArray(input)) {
       throw new Error(`${call.name} takes one object`);
     }
-    const request = {
-      name: tool.name,
-      arguments: withRawIntegers(input) as Record<string, unknown>,
-    };
-    const result = await this.#client
-      .callTool(request, { signal: call.signal, timeout: NO_TIMEOUT_MS })
+    const fields = withRawIntegers(input) as Record<string, unknown>;
+    const send = async (): Promise<CallToolResult> =>
+      (await this.#liveLink()).call(tool, fields, call.signal);
+    const result = await send()
+      .catch((error: unknown) => (error instanceof SessionExpired ? send() : Promise.reject(error)))
       .catch((cause: unknown) => {
-        throw new Error(`the MCP server ${this.namespace} failed: ${messageOf(cause)}`);
+        throw new Error(`the MCP server ${this.namespace} failed: ${reasonOf(cause)}`);
       });
     return plainValueOf(result);
   }
