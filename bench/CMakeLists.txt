@@ -15,6 +15,8 @@ if(SANDGLASS_BUILD_SERVICE)
     add_executable(${program} EXCLUDE_FROM_ALL grpc/${program}.cc)
     target_link_libraries(${program} PRIVATE bench_workload sandglass_proto_grpc)
   endforeach()
+  add_executable(drive_cpp EXCLUDE_FROM_ALL clients/drive.cc)
+  target_link_libraries(drive_cpp PRIVATE bench_workload sandglass_client)
   # The same allocator as sandglassd's, for a fair comparison.
   target_link_libraries(bare_server PRIVATE ${JEMALLOC})
 endif()

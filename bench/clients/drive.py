@@ -16,20 +16,21 @@ async def answer(reply: object, *args: object) -> object:
     return reply
 
 
-async def take_turns(client: AsyncSandglass) -> list[object]:
+async def take_turns(client: AsyncSandglass, source: str) -> list[object]:
     tools = {name: partial(answer, reply) for name, reply in plan["replies"].items()}
     return [
-        (await client.run(plan["source"], args=plan["args"], tools=tools)).value
+        (await client.run(source, args=plan["args"], tools=tools)).value
         for _ in range(plan["runs"] // plan["concurrency"])
     ]
 
 
 async def main() -> None:
     async with AsyncSandglass(sys.argv[1]) as client:
-        while await asyncio.to_thread(sys.stdin.readline):
+        while ending := await asyncio.to_thread(sys.stdin.readline):
+            source = plan["source"] + ending
             before = time.process_time()
             batches = await asyncio.gather(
-                *(take_turns(client) for _ in range(plan["concurrency"]))
+                *(take_turns(client, source) for _ in range(plan["concurrency"]))
             )
             spent = time.process_time() - before
             assert all(value == plan["expected"] for batch in batches for value in batch)

@@ -13,16 +13,17 @@ const tools = Object.fromEntries(
   Object.keys(replies).map((name) => [name, async () => replies[name]]),
 );
 
-async function takeTurns(): Promise<unknown[]> {
+async function takeTurns(program: string): Promise<unknown[]> {
   const values: unknown[] = [];
   while (values.length < runs / concurrency)
-    values.push((await client.run(source, { args, tools })).value);
+    values.push((await client.run(program, { args, tools })).value);
   return values;
 }
 
-for await (const _line of createInterface(process.stdin)) {
+for await (const ending of createInterface(process.stdin)) {
+  const program = source + ending;
   const before = process.cpuUsage();
-  const batches = await Promise.all(Array.from({ length: concurrency }, takeTurns));
+  const batches = await Promise.all(Array.from({ length: concurrency }, () => takeTurns(program)));
   const { user, system } = process.cpuUsage(before);
   for (const value of batches.flat()) assert.deepEqual(value, expected);
   console.log(user + system);

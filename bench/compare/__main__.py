@@ -30,7 +30,7 @@ SECTIONS = {
     "large": Section(large.inputs, "large inputs, through the command line and the server"),
     "neighbour": Section(large.neighbour, "the pause that a large heap causes another tenant"),
     "safescript": Section(others.safescript, "Safescript in process"),
-    "clients": Section(others.clients, "the Python and TypeScript clients"),
+    "clients": Section(others.clients, "every interface, on small and large inputs"),
     "fleet": Section(others.fleet, "isolation, overload and restarts, briefly"),
 }
 

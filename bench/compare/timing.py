@@ -49,13 +49,19 @@ def best_of(rounds: int, commands: dict[str, Sequence[object]]) -> dict[str, Sam
     return best
 
 
-def cpu_seconds_during(process: Process, action: Callable[[], object]) -> float:
+def cpu_clock(pid: int) -> Callable[[], float]:
+    """Reads the seconds of CPU time that a running process has used."""
     clock = ctypes.c_int()
-    if ctypes.CDLL(None).clock_getcpuclockid(process.child.pid, ctypes.byref(clock)) != 0:
-        raise RuntimeError(f"{process.child.args!s} has ended")
-    before = time.clock_gettime(clock.value)
+    if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+        raise RuntimeError(f"process {pid} has ended")
+    return lambda: time.clock_gettime(clock.value)
+
+
+def cpu_seconds_during(process: Process, action: Callable[[], object]) -> float:
+    clock = cpu_clock(process.child.pid)
+    before = clock()
     action()
-    return time.clock_gettime(clock.value) - before
+    return clock() - before
 
 
 def google_benchmark(program: str, effort: Effort) -> dict[str, dict[str, Any]]:
