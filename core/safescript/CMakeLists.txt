@@ -6,4 +6,6 @@ sandglass_library(safescript
   PRIVATE sandglass_builtins sandglass_regexp absl::flat_hash_map absl::strings OpenSSL::Crypto)
 
 sandglass_embed(sandglass_safescript kSandglassTypeScriptRuntime runtimes/runtime.ts)
-sandglass_embed(sandglass_safescript kSandglassPythonRuntime runtimes/runtime.py)
+include(runtimes/python/Bundle.cmake)
+sandglass_bundle_python_runtime(${CMAKE_CURRENT_BINARY_DIR}/runtime.py)
+sandglass_embed(sandglass_safescript kSandglassPythonRuntime ${CMAKE_CURRENT_BINARY_DIR}/runtime.py)
