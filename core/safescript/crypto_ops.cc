@@ -11,7 +11,7 @@
 #include "core/builtins/json_parser.h"
 #include "core/builtins/json_writer.h"
 #include "core/safescript/binary_text.h"
-#include "core/safescript/op_functions.h"
+#include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
 #include "core/vm/errors.h"
 #include "core/vm/vm.h"
@@ -182,8 +182,6 @@ Value PrivateKeyIn(Vm& vm, Value identity, std::string_view part) {
   return FieldOf(vm, record, "privateKey");
 }
 
-}  // namespace
-
 void Sha256(Vm& vm, OpInputs in, OpOutputs out) {
   const ByteSpan data = BytesOfText(vm, in[0]);
   const Owned<EVP_MD_CTX> context = Own(EVP_MD_CTX_new(), EVP_MD_CTX_free);
@@ -259,8 +257,10 @@ void AesDecrypt(Vm& vm, OpInputs in, OpOutputs out) {
       FromBase64Url(vm, record ? FieldOf(vm, record, "iv") : in[1], "The `iv` of aesDecrypt");
   constexpr std::string_view kRefusal =
       "aesDecrypt failed: the key, the iv or the ciphertext is wrong";
-  if (sealed.size() < kTagBytes || nonce.empty() || nonce.size() > kMaxNonceBytes)
-    Fail(vm, kRefusal);
+  if (nonce.empty() || nonce.size() > kMaxNonceBytes) {
+    Fail(vm, "The `iv` of aesDecrypt must have 1 to " + std::to_string(kMaxNonceBytes) + " bytes");
+  }
+  if (sealed.size() < kTagBytes) Fail(vm, kRefusal);
   const std::span<uint8_t> plaintext = NewBuffer(vm, sealed.size() - kTagBytes);
   std::array<uint8_t, kTagBytes> tag;
   std::copy(sealed.end() - kTagBytes, sealed.end(), tag.begin());
@@ -317,6 +317,75 @@ void ImportIdentity(Vm& vm, OpInputs in, OpOutputs out) {
   out[0] = PublicKeyOf(vm, kEd25519, out[1]);
   out[3] = PrivateKeyIn(vm, identity, "encryption");
   out[2] = PublicKeyOf(vm, kX25519, out[3]);
+}
+
+// clang-format off
+constexpr Op kOps[] = {
+    {"sha256", Op::kTakesBare,
+     {TextField("data")},
+     {Gives("hash")},
+     1024, 5, Scaling::kLinear, {0, 64}, &Sha256},
+    {"randomBytes", Op::kTakesBare,
+     {{"length", Accepts::kNumber, Guess::kNumber}},
+     {Gives("bytes")},
+     4096, 1, Scaling::kSizeAsked, {0, 87400}, &RandomBytes, Effect::kRandomness},
+    {"generateEd25519KeyPair", Op::kPlain,
+     {},
+     {Gives("publicKey"), Gives("privateKey")},
+     4096, 50, Scaling::kConstant, {0, 160}, &GenerateEd25519KeyPair, Effect::kRandomness},
+    {"generateX25519KeyPair", Op::kPlain,
+     {},
+     {Gives("publicKey"), Gives("privateKey")},
+     4096, 50, Scaling::kConstant, {0, 160}, &GenerateX25519KeyPair, Effect::kRandomness},
+    {"ed25519PublicFromPrivate", Op::kTakesBare,
+     {StringField("privateKey")},
+     {Gives("publicKey")},
+     4096, 10, Scaling::kConstant, {0, 64}, &Ed25519PublicFromPrivate},
+    {"x25519PublicFromPrivate", Op::kTakesBare,
+     {StringField("privateKey")},
+     {Gives("publicKey")},
+     4096, 10, Scaling::kConstant, {0, 64}, &X25519PublicFromPrivate},
+    {"ed25519Sign", Op::kPlain,
+     {TextField("data"), StringField("privateKey")},
+     {Gives("signature")},
+     2048, 10, Scaling::kScan, {0, 112}, &Ed25519Sign},
+    {"aesGenerateKey", Op::kPlain,
+     {},
+     {Gives("key")},
+     1024, 10, Scaling::kConstant, {0, 64}, &AesGenerateKey, Effect::kRandomness},
+    {"aesEncrypt", Op::kPlain,
+     {TextField("plaintext"), StringField("key")},
+     {Gives("ciphertext"), Gives("iv")},
+     65536, 10, Scaling::kScan, {4, 80}, &AesEncrypt, Effect::kNonce},
+    {"aesDecrypt", Op::kPlain,
+     {{"ciphertext", Accepts::kValue, Guess::kString}, Optional(StringField("iv")),
+      StringField("key")},
+     {Gives("plaintext")},
+     65536, 10, Scaling::kScan, {5, 16}, &AesDecrypt},
+    {"x25519DeriveKey", Op::kPlain,
+     {StringField("myPrivateKey", "privateKey"), StringField("theirPublicKey", "publicKey"),
+      Optional(StringField("salt")), Optional(TextField("info"))},
+     {Gives("derivedKey")},
+     4096, 30, Scaling::kConstant, {0, 64}, &X25519DeriveKey},
+    {"exportIdentity", Op::kPlain,
+     {Optional(Unguessed(StringField("signingPrivateKey"))),
+      Optional(Unguessed(StringField("encryptionPrivateKey"))),
+      Optional({"keys", Accepts::kRecord, Guess::kNothing})},
+     {Gives("exportedIdentity", Guess::kNothing)},
+     2048, 1, Scaling::kConstant, {4, 256}, &ExportIdentity},
+    {"importIdentity", Op::kPlain,
+     {Unguessed(StringField("exportedIdentity", "exported"))},
+     {Gives("signingPublicKey", Guess::kNothing), Gives("signingPrivateKey", Guess::kNothing),
+      Gives("encryptionPublicKey", Guess::kNothing),
+      Gives("encryptionPrivateKey", Guess::kNothing)},
+     8192, 50, Scaling::kConstant, {5, 256}, &ImportIdentity},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Op> CryptoOps() {
+  return kOps;
 }
 
 }  // namespace sandglass::safescript::ops

@@ -1,4 +1,4 @@
-#include "core/safescript/op_functions.h"
+#include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
 #include "core/vm/array_extension.h"
 #include "core/vm/conversions.h"
@@ -7,6 +7,7 @@
 #include "core/vm/vm.h"
 
 namespace sandglass::safescript::ops {
+namespace {
 
 void Pick(Vm& vm, OpInputs in, OpOutputs out) {
   Object* record = in[0].AsObject();
@@ -61,6 +62,46 @@ void Doc(Vm& /*vm*/, OpInputs /*in*/, OpOutputs /*out*/) {}
 
 void Timestamp(Vm& vm, OpInputs /*in*/, OpOutputs out) {
   out[0] = Value::Number(vm.host().Now());
+}
+
+// clang-format off
+constexpr Op kOps[] = {
+    {"pick", Op::kPlain,
+     {{"obj", Accepts::kRecord, Guess::kShared, OpField::kRequired, "object"},
+      {"keys", Accepts::kArray, Guess::kStrings}},
+     {Gives("obj", Guess::kShared)},
+     1024, 1, Scaling::kConstant, {1, 16, Growth::kInputs}, &Pick},
+    {"merge", Op::kPlain,
+     {Optional({"a", Accepts::kRecord, Guess::kRecord}),
+      Optional({"b", Accepts::kRecord, Guess::kRecord}),
+      Optional({"objects", Accepts::kArray, Guess::kNothing})},
+     {Gives("result", Guess::kShared)},
+     2048, 1, Scaling::kConstant, {1, 16, Growth::kInputs}, &Merge},
+    {"arrayAppend", Op::kPlain,
+     {{"array", Accepts::kArray, Guess::kSharedArray},
+      Optional({"element", Accepts::kAnything, Guess::kShared})},
+     {Gives("array", Guess::kSharedArray)},
+     1024, 1, Scaling::kConstant, {1, 16, Growth::kAppended}, &ArrayAppend},
+    {"assert", Op::kTakesBare,
+     {{"condition", Accepts::kTruth, Guess::kBoolean},
+      Optional({"message", Accepts::kValue, Guess::kString})},
+     {Gives("ok", Guess::kBoolean)},
+     256, 1, Scaling::kConstant, {0, 16}, &Assert, Effect::kAssertion},
+    {"doc", Op::kPlain,
+     {},
+     {},
+     0, 0, Scaling::kConstant, {0, 2}, &Doc},
+    {"timestamp", Op::kPlain,
+     {},
+     {Gives("timestamp", Guess::kNumber)},
+     64, 1, Scaling::kConstant, {0, 40}, &Timestamp, Effect::kClock},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Op> DataOps() {
+  return kOps;
 }
 
 }  // namespace sandglass::safescript::ops

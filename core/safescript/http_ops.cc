@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/safescript/host_name.h"
-#include "core/safescript/op_functions.h"
+#include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
 #include "core/vm/promise.h"
 #include "core/vm/vm.h"
@@ -43,7 +43,8 @@ Value FullHost(Vm& vm, Value host, Value subdomain) {
   if (!IsDnsLabels(name)) {
     Fail(vm,
          "The `subdomain` of httpRequest must be DNS labels: letters, digits and hyphens, "
-         "with dots between them");
+         "with dots between them, in a name of at most " +
+             std::to_string(kMaxHostNameLength) + " characters");
   }
   return String::FromLatin1(vm, name);
 }
@@ -74,7 +75,8 @@ void CheckHeaderName(Vm& vm, Value name) {
     return absl::ascii_isalnum(c) || absl::StrContains("!#$%&'*+-.^_`|~", c);
   };
   if (lower.empty() || !std::all_of(lower.begin(), lower.end(), is_token)) {
-    Fail(vm, "A header's name must be letters, digits and hyphens");
+    Fail(vm, "A header's name must be 1 to " + std::to_string(kMaxNameLength) +
+                 " letters, digits and hyphens");
   }
   for (const std::string_view refused : kRefusedHeaders) {
     if (lower == refused) Fail(vm, "A request cannot set the header `" + lower + "`");
@@ -94,8 +96,7 @@ Value CheckedHeaders(Vm& vm, Object* headers) {
   return checked;
 }
 
-}  // namespace
-
+// Only starts the call: its first output is the promise of the reply.
 void HttpRequest(Vm& vm, OpInputs in, OpOutputs out) {
   Object* request = Object::New(vm);
   const auto add = [&](std::string_view name, Value value) {
@@ -109,12 +110,31 @@ void HttpRequest(Vm& vm, OpInputs in, OpOutputs out) {
   if (!in[kTimeout].IsUndefined()) {
     const double timeout = std::ceil(in[kTimeout].AsNumber());
     if (!(timeout > 0 && timeout <= INT32_MAX)) {
-      Fail(vm, "The `timeout` of httpRequest must be a positive number of milliseconds");
+      Fail(vm, "The `timeout` of httpRequest must be a positive number of milliseconds, at most " +
+                   std::to_string(INT32_MAX));
     }
     add("timeout", Value::Number(timeout));
   }
   const Value argument = request;
   out[0] = vm.host().StartCall("httpRequest", std::span(&argument, 1));
+}
+
+// clang-format off
+constexpr Op kOps[] = {
+    {"httpRequest", Op::kPlain,
+     {{"host", Accepts::kString, Guess::kString, OpField::kStatic},
+      Optional(StringField("method"), "GET"), Optional(StringField("path")),
+      Optional({"headers", Accepts::kRecord, Guess::kRecord}), Optional(TextField("body")),
+      Optional(TextField("subdomain")), Optional({"timeout", Accepts::kNumber, Guess::kNumber})},
+     {Gives("status", Guess::kNumber), Gives("body")},
+     1000000, 10000, Scaling::kSizeOfReply, {0, 0}, &HttpRequest, Effect::kRequest},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Op> HttpOps() {
+  return kOps;
 }
 
 }  // namespace sandglass::safescript::ops

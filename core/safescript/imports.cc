@@ -19,18 +19,6 @@ ImportedModule Describe(const Linkage& linkage, const LinkedModule& importer,
 
 }  // namespace
 
-Result<std::vector<ImportedModule>> ListImports(std::string_view name, std::string_view source) {
-  return CatchCompileError([&] {
-    Linkage linkage(source.size());
-    const LinkedModule& module = AddModule(linkage, std::string(name), std::string(source));
-    std::vector<ImportedModule> imports;
-    for (const ImportSyntax& import : module.imports) {
-      imports.push_back(Describe(linkage, module, import, EntryPins::kIgnore));
-    }
-    return imports;
-  });
-}
-
 Result<ModuleTexts> LoadModules(std::string_view entry, const ModuleLoader& load,
                                 UnpinnedUrls unpinned) {
   const EntryPins entry_pins =

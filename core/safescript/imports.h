@@ -22,9 +22,6 @@ struct ImportedModule {
   std::string hash;  // As stated, and not yet verified. Empty if there is none.
 };
 
-// The imports of the module `name` (empty for the entry), whose text is `source`.
-Result<std::vector<ImportedModule>> ListImports(std::string_view name, std::string_view source);
-
 // Returns a module's text. Its failure's message is reported at the import, with the code `import`.
 using ModuleLoader = std::function<Result<std::string>(const ImportedModule&)>;
 

@@ -1,6 +1,6 @@
 #include <string>
 
-#include "core/safescript/op_functions.h"
+#include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
 #include "core/vm/function.h"
 #include "core/vm/number_text.h"
@@ -69,8 +69,6 @@ class MultipartWriter {
   std::string boundary_;
 };
 
-}  // namespace
-
 void BuildMultipartBody(Vm& vm, OpInputs in, OpOutputs out) {
   MultipartWriter writer(vm);
   if (Object* fields = AsRecord(in[0])) {
@@ -82,6 +80,22 @@ void BuildMultipartBody(Vm& vm, OpInputs in, OpOutputs out) {
     for (const Value file : files->elements()) writer.AddFile(file);
   }
   writer.Finish(out);
+}
+
+// clang-format off
+constexpr Op kOps[] = {
+    {"buildMultipartBody", Op::kPlain,
+     {Optional({"fields", Accepts::kRecord, Guess::kShared}),
+      Optional({"files", Accepts::kArray, Guess::kShared})},
+     {Gives("body", Guess::kShared), Gives("boundary", Guess::kShared)},
+     65536, 5, Scaling::kSizeOfInputs, {32, 160}, &BuildMultipartBody},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Op> MultipartOps() {
+  return kOps;
 }
 
 }  // namespace sandglass::safescript::ops

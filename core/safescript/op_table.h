@@ -1,5 +1,5 @@
-// Every built-in op is one row of the table in op_table.cc. Inference, signatures, code generation
-// and the transpilers all read it.
+// Every built-in op is one row, written beside its function (see op_rows.h). Inference, signatures,
+// code generation and the transpilers all read the rows.
 
 #pragma once
 

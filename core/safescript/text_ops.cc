@@ -8,7 +8,7 @@
 #include "core/builtins/string_search.h"
 #include "core/builtins/uri.h"
 #include "core/safescript/binary_text.h"
-#include "core/safescript/op_functions.h"
+#include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
 #include "core/vm/errors.h"
 #include "core/vm/vm.h"
@@ -19,8 +19,6 @@ namespace {
 // A longer part is linked into the result rather than copied, so that building a text in a `reduce`
 // takes linear time.
 constexpr uint32_t kMaxCopiedPart = 256;
-
-}  // namespace
 
 void JsonParse(Vm& vm, OpInputs in, OpOutputs out) {
   out[0] =
@@ -111,6 +109,62 @@ void Base64UrlEncode(Vm& vm, OpInputs in, OpOutputs out) {
 
 void Base64UrlDecode(Vm& vm, OpInputs in, OpOutputs out) {
   out[0] = TextOfBytes(vm, FromBase64Url(vm, in[0], "The input of base64urlDecode"));
+}
+
+// clang-format off
+constexpr Op kOps[] = {
+    {"jsonParse", Op::kTakesBare,
+     {TextField("text")},
+     {Gives("value", Guess::kShared)},
+     4096, 1, Scaling::kLinear, {6, 16, Growth::kFirstText}, &JsonParse},
+    {"jsonStringify", Op::kTakesBare,
+     {Optional({"value", Accepts::kAnything, Guess::kShared})},
+     {Gives("text")},
+     4096, 1, Scaling::kLinear, {2, 16}, &JsonStringify},
+    {"stringConcat", Op::kTakesBare,
+     {{"parts", Accepts::kArray, Guess::kStrings}},
+     {Gives("result")},
+     1024, 1, Scaling::kLinear, {1, 16}, &StringConcat},
+    {"stringIncludes", Op::kPlain,
+     {{"haystack", Accepts::kValue, Guess::kString}, {"needle", Accepts::kValue, Guess::kString}},
+     {Gives("result", Guess::kBoolean)},
+     1024, 1, Scaling::kSearch, {0, 16}, &StringIncludes},
+    {"stringReplace", Op::kStandsForFirst,
+     {StringField("haystack"), TextField("needle"), TextField("replacement"),
+      Optional({"all", Accepts::kValue, Guess::kBoolean})},
+     {Gives("result"), Gives("count", Guess::kNumber)},
+     4096, 1, Scaling::kConstant, {6, 48, Growth::kNoArrays, 3}, &StringReplace},
+    {"stringRegex", Op::kPlain,
+     {Unguessed(TextField("text")), Unguessed(StringField("pattern"))},
+     {Gives("match", Guess::kBoolean), Gives("groups", Guess::kStrings)},
+     4096, 1, Scaling::kLinear, {6, 48, Growth::kSecondText, 2}, &StringRegex},
+    {"stringSplit", Op::kPlain,
+     {Unguessed(StringField("text")), TextField("delimiter")},
+     {Gives("parts", Guess::kStrings)},
+     4096, 1, Scaling::kScan, {9, 16, Growth::kFirstText}, &StringSplit},
+    {"stringLower", Op::kTakesBare,
+     {StringField("text")},
+     {Gives("result")},
+     1024, 1, Scaling::kLinear, {2, 16}, &StringLower},
+    {"urlEncode", Op::kTakesBare,
+     {TextField("text")},
+     {Gives("encoded")},
+     1024, 1, Scaling::kLinear, {9, 16}, &UrlEncode},
+    {"base64urlEncode", Op::kTakesBare,
+     {TextField("text", "data")},
+     {Gives("encoded")},
+     2048, 1, Scaling::kLinear, {4, 16}, &Base64UrlEncode},
+    {"base64urlDecode", Op::kTakesBare,
+     {StringField("encoded", "data")},
+     {Gives("text")},
+     2048, 1, Scaling::kLinear, {5, 16}, &Base64UrlDecode},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Op> TextOps() {
+  return kOps;
 }
 
 }  // namespace sandglass::safescript::ops

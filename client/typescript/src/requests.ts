@@ -150,7 +150,7 @@ function programOf(source: string, options: ProgramOptions): program.Program {
   });
 }
 
-export function hostFunctionsOf(tools: Tools = {}): program.HostFunction[] {
+function hostFunctionsOf(tools: Tools = {}): program.HostFunction[] {
   return Object.entries(tools).map(([name, tool]) => {
     const returnsPromise = typeof tool === "function" || !tool.blocking;
     return create(program.HostFunctionSchema, { name, returnsPromise });

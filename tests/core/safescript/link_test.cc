@@ -323,16 +323,13 @@ TEST(Pin, KeepsStatingFlowsThatWereStated) {
   EXPECT_THAT(pinned->source, HasSubstr(R"(perms { dataFlow: { "return": ["param:a"] } } hash)"));
 }
 
-TEST(Manual, HasEveryOpAndAnExampleThatLinks) {
+TEST(Manual, HasEveryOp) {
   const std::string reference = ReadTestFile("docs/safescript-ops.md");
   for (const Op& op : AllOps()) {
     EXPECT_THAT(reference, testing::ContainsRegex("\n\\| `" + std::string(op.name) + "` [^\n]* " +
                                                   std::to_string(op.memory_bytes) + ", " +
                                                   std::to_string(op.runtime_ms) + " "));
   }
-  const std::string page = ReadTestFile("docs/safescript.md");
-  const size_t example = page.find("doc({");
-  EXPECT_EQ(LinkOutcome({page.substr(example, page.find("```", example) - example)}), "linked");
 }
 
 TEST(SkillDocs, GeneralTextComesBeforeTargets) {

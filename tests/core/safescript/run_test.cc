@@ -191,6 +191,16 @@ TEST(Run, SharedBytecodeKeepsEachSourcesNamesAndPositions) {
             "  at f 4:10\n  at main 6:34");
 }
 
+TEST(Pipeline, ARegistryCanAnswerRequests) {
+  OpRegistry ops;
+  ops.SetHttpRequest(
+      [](std::string_view) { return Result<std::string>(R"({"status":201,"body":""})"); });
+  const auto program =
+      Compiled({R"(main = () => { return httpRequest({ host: "a.example" }).status })"});
+  Pools pools;
+  EXPECT_EQ(*RunWithOps(program, {}, ops, pools, 0), "201");
+}
+
 TEST(Pipeline, ComposesRegisteredOpsIntoAProgram) {
   OpRegistry ops;
   ops.Register(
