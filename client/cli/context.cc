@@ -49,7 +49,7 @@ class EmbeddedChannel : public client::Channel {
 };
 
 std::string ReadIfNamed(const std::string& path) {
-  return path.empty() ? "" : ReadTextFile(path);
+  return path.empty() ? "" : ReadSettingsFile(path);
 }
 
 // A key is never an argument, since other users can list those.

@@ -5,8 +5,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <cstdio>
-#include <cstdlib>
-#include <memory>
 
 #include "client/cli/files.h"
 #include "client/cli/output.h"
@@ -17,17 +15,14 @@ namespace {
 // The next line that is not blank.
 std::string ReadLine(const v1::Call& oldest) {
   while (true) {
-    char* buffer = nullptr;
-    size_t capacity = 0;
-    const ssize_t length = getline(&buffer, &capacity, stdin);
-    const std::unique_ptr<char, void (*)(void*)> owner(buffer, std::free);
-    if (length < 0) {
+    std::optional<std::string> line = ReadInputLine();
+    if (!line) {
       throw CommandError(ErrorCode::kCancelled,
                          absl::StrCat("standard input ended while call ", oldest.call_id(), " (",
                                       oldest.name(), ") was waiting for its reply"));
     }
-    const absl::string_view line = absl::StripAsciiWhitespace(absl::string_view(buffer, length));
-    if (!line.empty()) return std::string(line);
+    absl::StripAsciiWhitespace(&*line);
+    if (!line->empty()) return *std::move(line);
   }
 }
 
@@ -37,7 +32,8 @@ v1::Reply ParseReplyLine(const std::string& line) {
   const Result<JsonMembers> members = JsonMembers::Of(json);
   uint64_t id = 0;
   if (!members.ok() || !absl::SimpleAtoi(std::string(members->Find("id").value_or("")), &id)) {
-    throw CommandError(ErrorCode::kArgument, "a reply must be an object with a call's `id`");
+    throw CommandError(ErrorCode::kArgument,
+                       "a reply must be an object whose `id` is its call's, such as 1");
   }
   v1::Reply reply;
   reply.set_call_id(id);

@@ -25,6 +25,17 @@ CommandError SystemError(const char* action, const std::string& path) {
   return {ErrorCode::kArgument, std::string("cannot ") + action + " " + path + ": " + reason};
 }
 
+void CheckSize(const std::string& text, const std::string& origin) {
+  if (text.size() <= kMaxFileBytes) return;
+  throw CommandError(ErrorCode::kLimit,
+                     origin + " is over " + std::to_string(kMaxFileBytes >> 20) + " MiB");
+}
+
+void CheckEncoding(const std::string& text, const std::string& origin) {
+  if (client::IsUtf8(text)) return;
+  throw CommandError(ErrorCode::kSyntax, origin + " is not UTF-8: save it in that encoding");
+}
+
 }  // namespace
 
 std::string ReadTextFile(const std::string& path) {
@@ -35,14 +46,36 @@ std::string ReadTextFile(const std::string& path) {
   char buffer[16 << 10];
   while (const size_t count = std::fread(buffer, 1, sizeof buffer, file.get())) {
     text.append(buffer, count);
-    if (text.size() > kMaxFileBytes)
-      throw CommandError(ErrorCode::kLimit, path + " is over 256 MiB");
+    CheckSize(text, path);
   }
   if (std::ferror(file.get())) throw SystemError("read", path);
-  if (!client::IsUtf8(text)) {
-    throw CommandError(ErrorCode::kSyntax, path + " is not UTF-8: save it in that encoding");
+  CheckEncoding(text, path);
+  return text;
+}
+
+std::string ReadSettingsFile(const std::string& path) {
+  std::string text = ReadTextFile(path);
+  if (WithoutByteOrderMark(text).find_first_not_of(" \t\r\n") == text.npos) {
+    throw CommandError(ErrorCode::kArgument, path + " is empty");
   }
   return text;
+}
+
+std::optional<std::string> ReadInputLine() {
+  // The LF of a CRLF is skipped by the next call, since looking ahead for it could block.
+  static bool after_carriage_return = false;
+  const std::string origin = "a line of standard input";
+  int byte = getchar_unlocked();
+  if (after_carriage_return && byte == '\n') byte = getchar_unlocked();
+  if (byte == EOF) return std::nullopt;
+  std::string line;
+  for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getchar_unlocked()) {
+    line.push_back(static_cast<char>(byte));
+    CheckSize(line, origin);
+  }
+  after_carriage_return = byte == '\r';
+  CheckEncoding(line, origin);
+  return std::string(WithoutByteOrderMark(line));
 }
 
 std::string ReadJsonFile(const std::string& path) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,10 @@ namespace sandglass::cli {
 
 // The file's text as it is, which must be UTF-8. `-` is standard input.
 std::string ReadTextFile(const std::string& path);
+// The same, but a blank file is refused: a failed export must not pass for a policy or a key.
+std::string ReadSettingsFile(const std::string& path);
+// The next line of standard input, however it ends, or nothing at the end of the input.
+std::optional<std::string> ReadInputLine();
 // The file's JSON, checked and on one line.
 std::string ReadJsonFile(const std::string& path);
 // `text` checked and on one line. A failure names `origin`.

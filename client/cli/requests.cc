@@ -52,7 +52,7 @@ void ReadCustomOps(const std::string& file, v1::Program& program) {
 }
 
 v1::Policy ReadPolicy(const std::string& file) {
-  const Result<Policy> policy = server::ParsePolicy(ReadTextFile(file), file);
+  const Result<Policy> policy = server::ParsePolicy(ReadSettingsFile(file), file);
   if (!policy.ok()) throw CommandError(ErrorCode::kArgument, policy.failure().message);
   const auto copy = [](const std::vector<std::string>& from, RepeatedPtrField<std::string>* to) {
     to->Assign(from.begin(), from.end());
@@ -154,8 +154,9 @@ v1::Start MakeStart(const Options& options) {
     start.set_args_json(CheckJson(options.args, "--args"));
   }
   if (options.fuel) start.mutable_quotas()->set_fuel(*options.fuel);
-  if (!options.memory.empty())
+  if (!options.memory.empty()) {
     start.mutable_quotas()->set_memory_bytes(ParseMemory(options.memory));
+  }
   for (const std::string& setting : options.quotas) SetQuota(setting, *start.mutable_quotas());
   start.set_refuse_warnings(options.strict);
   return start;

@@ -12,6 +12,7 @@
 #include "client/cli/files.h"
 #include "client/cli/output.h"
 #include "client/cli/stored_session.h"
+#include "core/base/line_endings.h"
 
 namespace sandglass::cli {
 namespace {
@@ -33,6 +34,8 @@ bool IsUnfinished(const v1::Failure& failure) {
 
 // Nothing at the end of the input. Ctrl-C gives an empty line.
 std::optional<std::string> ReadLine(const char* prompt) {
+  // The line editor would read a file's CRLF as two line endings.
+  if (!isatty(STDIN_FILENO)) return ReadInputLine();
   interrupted = false;
   const std::unique_ptr<char, void (*)(void*)> line(readline(prompt), std::free);
   if (interrupted.exchange(false)) {
@@ -67,7 +70,7 @@ bool Converse(StoredSession& session) {
 
 int Script(Context& context) {
   const Options& options = context.options();
-  const std::string code = options.code == "-" ? ReadTextFile("-") : options.code;
+  const std::string code = AsUnixText(options.code == "-" ? ReadTextFile("-") : options.code);
   const std::string value =
       StoredSession(context, SessionPath(options)).Evaluate(code, interrupted);
   if (options.json) {

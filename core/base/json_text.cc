@@ -60,11 +60,30 @@ class Scanner {
     const std::string what = position_ < json_.size() ? "unexpected character" : "unexpected end";
     return {.code = ErrorCode::kArgument,
             .message = "invalid JSON: " + what + " at line " + std::to_string(at.line) +
-                       ", column " + std::to_string(at.column)};
+                       ", column " + std::to_string(at.column) + LikelyCause()};
   }
 
  private:
   enum class Expected { kValue, kKey, kColon, kComma, kEnd };
+
+  // The slips of people who type JSON. None quotes the text, which may be secret.
+  const char* LikelyCause() const {
+    const std::string_view rest = json_.substr(position_);
+    const size_t last = json_.substr(0, position_).find_last_not_of(" \t\r\n");
+    if (rest.empty()) return last == json_.npos ? ": the text is empty" : "";
+    const char previous = last == json_.npos ? ' ' : json_[last];
+    if (previous == '\\') return ": write a backslash in a string twice";
+    if (IsSpace(rest[0])) return ": write a line break or a tab in a string as \\n or \\t";
+    if (previous == ',' && (rest[0] == ']' || rest[0] == '}'))
+      return ": remove the comma before it";
+    if (rest[0] == '/' || rest[0] == '#') return ": JSON has no comments";
+    if (rest.starts_with("```")) return ": remove the code fence";
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return ": JSON has no such number";
+    if (rest[0] == '\'' || expected_ == Expected::kKey) {
+      return ": keys and strings take straight double quotes";
+    }
+    return "";
+  }
 
   bool Advance() {
     const bool may_close = std::exchange(just_opened_, false) || expected_ == Expected::kComma;

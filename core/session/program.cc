@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/digest.h"
+#include "core/base/line_endings.h"
 #include "core/session/flow_guard.h"
 #include "core/session/host_bindings.h"
 #include "core/vm/bytecode.h"
@@ -18,6 +19,11 @@ class Encoder {
   void AddText(std::string_view text) {
     AddNumber(text.size());
     text_ += text;
+  }
+  // How a file was saved does not count.
+  void AddSource(std::string_view source) {
+    const std::string text = AsUnixText(source);
+    AddText(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1));
   }
   void AddTexts(const std::vector<std::string>& texts) {
     AddNumber(texts.size());
@@ -65,11 +71,11 @@ std::string ProgramId(const ProgramSource& source) {
   Encoder encoder;
   encoder.AddNumber(static_cast<uint64_t>(source.language));
   encoder.AddNumber(source.typescript);
-  encoder.AddText(source.text);
+  encoder.AddSource(source.text);
   encoder.AddNumber(source.modules.size());
   for (const auto& [name, text] : source.modules) {
     encoder.AddText(name);
-    encoder.AddText(text);
+    encoder.AddSource(text);
   }
   for (const safescript::CustomOp& op : source.ops) {
     encoder.AddText(op.name);
@@ -83,6 +89,9 @@ std::string ProgramId(const ProgramSource& source) {
 }
 
 Result<std::shared_ptr<const Program>> Program::Compile(ProgramSource source, CodeCache* cache) {
+  // Sources with one id must behave alike, down to the text of a function and an error's column.
+  source.text = AsUnixText(source.text);
+  for (auto& [name, text] : source.modules) text = AsUnixText(text);
   return source.language == Language::kSafescript ? CompileSafescript(std::move(source), cache)
                                                   : CompileSandScript(source);
 }

@@ -28,7 +28,7 @@ struct ProgramSource {
   std::vector<safescript::CustomOp> ops;
 };
 
-// 64 hex digits that digest all of `source` exactly: the first key of a cache.
+// 64 hex digits that digest all of `source` but how it was saved: the first key of a cache.
 std::string ProgramId(const ProgramSource& source);
 
 // The second level of a cache, through which Safescript programs that differ only cosmetically

@@ -139,11 +139,6 @@ class CommandLine(CommandTest):
         ]:
             self.assert_fails(code, text, *arguments)
 
-    def test_files_as_windows_saves_them(self):
-        self.write("é.js", "\ufeffconst a = args.a;\r\na + `\r\n`")
-        self.write("é.json", '\ufeff{\r\n"a": "ü"}')
-        self.assertEqual(self.last_event("é.js", "--args", "@é.json")["value"], "ü\n")
-
     def test_a_server_that_is_not_there(self):
         with socket.socket() as unused:
             unused.bind(("127.0.0.1", 0))

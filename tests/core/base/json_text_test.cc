@@ -24,6 +24,19 @@ TEST(JsonText, RefusesWhatIsNotOneValue) {
             "invalid JSON: unexpected character at line 2, column 8");
 }
 
+TEST(JsonText, NamesTheUsualSlips) {
+  const std::pair<const char*, const char*> slips[] = {
+      {" \n", "the text is empty"},      {"[1,\n]", "remove the comma"},
+      {"// Note\n1", "no comments"},     {"```json\n1\n```", "code fence"},
+      {"[-Infinity]", "no such number"}, {"{a: 1}", "double quotes"},
+      {"['a']", "double quotes"},        {R"("C:\Users")", "backslash"},
+      {"\"a\nb\"", "line break"},
+  };
+  for (const auto& [json, cause] : slips) {
+    EXPECT_NE(FormatJson(json).failure().message.find(cause), std::string::npos) << json;
+  }
+}
+
 TEST(JsonText, AcceptsAnyDepth) {
   const std::string deep = std::string(100000, '[') + std::string(100000, ']');
   EXPECT_EQ(*FormatJson(deep), deep);
