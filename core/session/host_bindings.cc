@@ -11,7 +11,6 @@
 namespace sandglass {
 namespace {
 
-constexpr size_t kMaxFunctions = 4096;
 constexpr size_t kMaxNamespaces = 256;
 constexpr size_t kMaxNameBytes = 256;
 constexpr size_t kMaxListedFunctions = 12;
@@ -41,11 +40,11 @@ std::string_view LastPartOf(std::string_view path) {
 
 std::optional<Failure> CheckHostFunctions(std::span<const HostFunction> functions) {
   const auto too_many = [] {
-    return Failure{ErrorCode::kLimit, "A run may have at most " + std::to_string(kMaxFunctions) +
-                                          " host functions, in " + std::to_string(kMaxNamespaces) +
-                                          " namespaces."};
+    return Failure{ErrorCode::kLimit,
+                   "A run may have at most " + std::to_string(kMaxHostFunctions) +
+                       " host functions, in " + std::to_string(kMaxNamespaces) + " namespaces."};
   };
-  if (functions.size() > kMaxFunctions) return too_many();
+  if (functions.size() > kMaxHostFunctions) return too_many();
   std::vector<std::string_view> namespaces;
   const auto is_namespace = [&](std::string_view path) {
     return std::find(namespaces.rbegin(), namespaces.rend(), path) != namespaces.rend();

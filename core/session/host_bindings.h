@@ -15,6 +15,8 @@
 
 namespace sandglass {
 
+inline constexpr size_t kMaxHostFunctions = 4096;
+
 // "Crm.contacts" and "find", of "Crm.contacts.find". A path with no dot has no namespace.
 std::string_view NamespaceOf(std::string_view path);
 std::string_view LastPartOf(std::string_view path);

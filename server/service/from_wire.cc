@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/session/host_bindings.h"
 #include "server/service/program_loader.h"
 
 namespace sandglass::server {
@@ -112,7 +113,7 @@ RunQuotas QuotasOf(const v1::Quotas& requested, const TenantSettings& tenant) {
 
 Result<RunOptions> TakeAuthority(google::protobuf::RepeatedPtrField<v1::HostFunction>& functions,
                                  const v1::Policy* policy, const TenantSettings& tenant) {
-  if (functions.size() > kMaxHostFunctions) {
+  if (static_cast<size_t>(functions.size()) > kMaxHostFunctions) {
     return Failure{.code = ErrorCode::kLimit,
                    .message = "At most " + std::to_string(kMaxHostFunctions) +
                               " host functions may be declared."};

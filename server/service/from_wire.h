@@ -14,7 +14,6 @@
 namespace sandglass::server {
 
 inline constexpr uint32_t kSnapshotVersion = 1;
-inline constexpr int kMaxHostFunctions = 10'000;
 
 Result<ProgramSource> TakeSource(v1::Program& program);
 

@@ -124,6 +124,21 @@ TEST_F(SessionTest, LookingRunsNoScriptAndUsesNoFuel) {
   EXPECT_EQ(session_.usage().fuel, fuel);
 }
 
+TEST_F(SessionTest, LookingShowsOnlySoMuch) {
+  session_ = Session({});
+  Evaluate(
+      "const nest = (n) => n ? [nest(n - 1)] : 0, shallow = nest(200), deep = nest(202);"
+      "const short = 'x'.repeat(1e6), long = 'x'.repeat(1 << 20);");
+  for (const char* name : {"shallow", "short"}) EXPECT_NE(Json(name), "") << name;
+  for (const char* name : {"deep", "long"}) EXPECT_EQ(Json(name), "") << name;
+
+  ASSERT_FALSE(session_.BindFfi({"wait"}));
+  Parse("const dive = (n) => n ? dive(n - 1) + 1 : wait(); dive(150)");
+  ASSERT_EQ(Run(kWholeRun).status, SessionStatus::kFfi);
+  EXPECT_GT(session_.State().call_stack_depth, 150);
+  EXPECT_EQ(session_.State().frames.size(), 100);
+}
+
 TEST_F(SessionTest, ResetKeepsTheCodeAndResetCodeDoesNot) {
   Evaluate("let n = 1");
   Evaluate("console.log(++n)");
