@@ -21,14 +21,13 @@ if(SANDGLASS_BUILD_SERVICE)
   target_link_libraries(bare_server PRIVATE ${JEMALLOC})
 endif()
 
-# scripts/bench installs QuickJS here.
-set(peers ${PROJECT_SOURCE_DIR}/.cache/tools/bench)
-if(EXISTS ${peers}/lib/quickjs/libquickjs.a)
-  add_executable(quickjs_bench EXCLUDE_FROM_ALL peers/quickjs_bench.cc)
-  target_include_directories(quickjs_bench SYSTEM PRIVATE ${peers}/include/quickjs)
-  target_link_libraries(quickjs_bench PRIVATE bench_workload benchmark::benchmark_main
-                                              ${peers}/lib/quickjs/libquickjs.a)
-endif()
+# scripts/bench installs QuickJS to link with, and scripts/lint its headers.
+set(tools ${PROJECT_SOURCE_DIR}/.cache/tools)
+add_executable(quickjs_bench EXCLUDE_FROM_ALL peers/quickjs_bench.cc)
+target_include_directories(quickjs_bench SYSTEM PRIVATE ${tools}/bench/include/quickjs
+                                                        ${tools}/lint/include/quickjs)
+target_link_libraries(quickjs_bench PRIVATE bench_workload benchmark::benchmark_main
+                                            ${tools}/bench/lib/quickjs/libquickjs.a)
 
 find_package(absl REQUIRED)
 add_executable(fuel_bench fuel_bench.cc)

@@ -65,8 +65,8 @@ class ClangTidy:
 
     def check(self, source: str) -> bool:
         if str(ROOT / source) not in self.commands:
-            print(f"{source} is in no target of {self.build_dir}, so clang-tidy skips it")
-            return True
+            print(f"{source} is in no target of {self.build_dir}, so clang-tidy cannot check it")
+            return False
         marker = CLEAN_RESULTS / self.fingerprint(source)
         if marker.exists():
             return True

@@ -1,4 +1,7 @@
 if(NOT SANDGLASS_SANITIZER STREQUAL "address")
+  # It links only with libFuzzer, but as a target it is linted.
+  add_library(fuzzer OBJECT EXCLUDE_FROM_ALL fuzzer.cc)
+  target_link_libraries(fuzzer PRIVATE sandglass_fuzz_targets)
   return()
 endif()
 

@@ -1,0 +1,1 @@
+sandglass_python_tests(layout)
