@@ -11,8 +11,10 @@ else()
   find_package(Sandglass 0.1 REQUIRED COMPONENTS client)
 endif()
 
-add_executable(in_process in_process.cc)
-target_link_libraries(in_process PRIVATE Sandglass::core)
+foreach(example in_process session pipeline)
+  add_executable(${example} ${example}.cc)
+  target_link_libraries(${example} PRIVATE Sandglass::core)
+endforeach()
 
 add_executable(remote remote.cc)
 target_link_libraries(remote PRIVATE Sandglass::client)

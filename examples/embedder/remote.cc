@@ -1,4 +1,4 @@
-// Runs a program on the server at HOST:PORT, and answers the call that it makes.
+// Runs a program on the server at HOST:PORT, answers the call that it makes, and opens a session.
 
 #include <iostream>
 
@@ -23,5 +23,10 @@ int main(int argc, char** argv) {
     std::cerr << outcome.failure->code() << ": " << outcome.failure->message() << "\n";
     return 1;
   }
-  std::cout << outcome.result_json << "\n";
+  std::cout << outcome.result_json << "\n";  // 42
+
+  client::Session session = service.OpenSession();
+  session.Parse("let x = 1 + 2");
+  session.Run(1000);
+  std::cout << session.Get("x").value().json() << "\n";  // 3
 }

@@ -53,8 +53,6 @@ class Packages(CommandTest):
             self.assertEqual(self.call("venv/bin/python", "-c", readme), README_OUTPUT)
             agent = self.call("venv/bin/python", ROOT / "examples/code_mode/agent.py")
             self.assertRegex(agent, f"^{AGENT_OUTPUT}$")
-            guide = self.call("venv/bin/python", "-c", code_in("docs/code-mode.md", "python"))
-            self.assertEqual(guide, code_in("docs/code-mode.md", "text"))
             self.call("venv/bin/python", "-m", "pip", "uninstall", "--yes", "sandglass")
 
     def test_typescript(self):

@@ -43,7 +43,9 @@ class InstallTest(unittest.TestCase):
             output_of(build / "in_process"),
             'Store.count["tea"]\nStore.count["rice"]\n{"total":42}\n',
         )
-        self.assertEqual(output_of(build / "remote", Server(self.rig).address), "42\n")
+        self.assertEqual(output_of(build / "session"), "3\n[\"notes.txt\"]\n'hello'\n42\n42\n")
+        self.assertEqual(output_of(build / "pipeline"), "Crm.find\n7\n")
+        self.assertEqual(output_of(build / "remote", Server(self.rig).address), "42\n3\n")
 
     def test_systemd_accepts_the_unit(self):
         # systemd looks for a bare name in the system's own folders only.
