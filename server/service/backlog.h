@@ -24,8 +24,7 @@ class Backlog {
 
   // Whether a run that has had `turn` goes on at once, ahead of the `waiting` others.
   bool ExtendTurn(Duration turn, size_t waiting, unsigned threads) {
-    if (waiting < kCrowdPerThread * threads) return false;
-    if (turn < 2 * usual_burst_) return true;
+    if (turn < 2 * usual_burst_) return turn < kShortTurn || waiting >= kCrowdPerThread * threads;
     usual_burst_ = usual_burst_ * 3 / 4;
     return false;
   }
@@ -39,6 +38,8 @@ class Backlog {
 
  private:
   static constexpr size_t kCrowdPerThread = 8;
+  // Without a crowd too, since a run that goes to the back loses its place in a processor's cache.
+  static constexpr Duration kShortTurn = std::chrono::milliseconds(5);
   static constexpr size_t kBatch = 256;
   static constexpr Duration kLongestBurst = std::chrono::milliseconds(250);
 

@@ -205,7 +205,8 @@ TEST_F(Scheduling, ACrowdOfRunsFinishesOneByOneRatherThanAllAtTheEnd) {
 TEST(Backlog, GivesLongTurnsOnlyInACrowdAndOnlyWhileRunsFinishInThem) {
   Backlog backlog;
   backlog.OnFinished(20ms);
-  EXPECT_FALSE(backlog.ExtendTurn(1ms, 15, 2));
+  EXPECT_TRUE(backlog.ExtendTurn(4ms, 15, 2));
+  EXPECT_FALSE(backlog.ExtendTurn(5ms, 15, 2));
   EXPECT_TRUE(backlog.ExtendTurn(39ms, 16, 2));
 
   backlog.OnFinished(1h);
