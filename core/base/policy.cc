@@ -65,16 +65,6 @@ bool Policy::AllowsTool(std::string_view name) const {
                      [&](const std::string& pattern) { return MatchesPattern(pattern, name); });
 }
 
-const ForbiddenFlow* Policy::FindForbiddenFlow(std::string_view source,
-                                               std::string_view sink) const {
-  for (const ForbiddenFlow& flow : forbidden_flows) {
-    if (MatchesLabelPattern(flow.source, source) && MatchesLabelPattern(flow.sink, sink)) {
-      return &flow;
-    }
-  }
-  return nullptr;
-}
-
 std::optional<Failure> Policy::CheckSecretNames(
     std::span<const std::string_view> parameters) const {
   if (is_standing || secrets.empty()) return std::nullopt;

@@ -49,8 +49,6 @@ struct Policy {
   }
   bool AllowsHost(std::string_view host) const;
   bool AllowsTool(std::string_view name) const;
-  // The first rule that forbids the flow between two labels, or null.
-  const ForbiddenFlow* FindForbiddenFlow(std::string_view source, std::string_view sink) const;
   // Fails if a secret is none of a run's `parameters`, while one of those is not secret: the name
   // may be a slip for that one, which would then go unprotected.
   std::optional<Failure> CheckSecretNames(std::span<const std::string_view> parameters) const;

@@ -28,7 +28,8 @@ std::optional<std::span<uint8_t>> ReadDigits(Vm& vm, StringView text, Base64Alph
   size_t count = 0;
   size_t padding = 0;
   const size_t end = FindUnitIf(vm, text, 0, [&](char16_t unit) {
-    if (alphabet == Base64Alphabet::kUrl) unit = unit == '-' ? '+' : unit == '_' ? '/' : unit;
+    if (alphabet == Base64Alphabet::kUrl && unit == '-') unit = '+';
+    if (alphabet == Base64Alphabet::kUrl && unit == '_') unit = '/';
     if (kDigits.Has(unit)) {
       digits[count++] = unit;
       return padding > 0;

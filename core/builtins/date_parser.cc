@@ -252,7 +252,8 @@ class EnglishDateParser {
       fields_[kMonth] = date_[year_first ? 1 : 0] - 1;
       fields_[kDay] = date_[year_first ? 2 : 1];
     }
-    fields_[kYear] = year < 50 ? year + 2000 : (year < 100 ? year + 1900 : year);
+    const int century = year < 50 ? 2000 : 1900;
+    fields_[kYear] = year < 100 ? century + year : year;
   }
 
   Scanner in_;

@@ -200,7 +200,8 @@ class Inspector {
     const StringView name = FindText(vm_, function, vm_.names().name);
     Put("[");
     out_.Append(is_class ? StringView::Latin1("class") : ConstructorName(vm_, function));
-    Put(name.empty() ? " (anonymous)" : (is_class ? " " : ": "));
+    const char* separator = is_class ? " " : ": ";
+    Put(name.empty() ? " (anonymous)" : separator);
     out_.Append(name);
     Put("]");
   }

@@ -6,6 +6,9 @@
 #include "core/vm/vm.h"
 
 namespace sandglass {
+
+static_assert(String::kMaxLength <= regexp::kMaxSubjectLength);
+
 namespace {
 
 constexpr uint64_t kStepsPerFuel = 4;

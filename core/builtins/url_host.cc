@@ -53,7 +53,8 @@ std::optional<std::string> ParseIpv6(const std::string& text) {
 // Decimal, octal or hexadecimal. A number too large for an address is reported as 2^32.
 std::optional<uint64_t> ParseIpv4Number(std::string_view text) {
   if (text.empty()) return std::nullopt;
-  const int radix = text.starts_with("0x") ? 16 : text.starts_with('0') ? 8 : 10;
+  int radix = 10;
+  if (text.starts_with('0')) radix = text.starts_with("0x") ? 16 : 8;
   uint64_t value = 0;
   for (const char digit : text.substr(radix == 16 ? 2 : 0)) {
     if (DigitValue(digit) >= radix) return std::nullopt;

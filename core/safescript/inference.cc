@@ -293,7 +293,8 @@ class Inference {
     if (callee != nullptr && callee->parameters.size() >= collection.parts.size()) {
       if (reduces) Unify(callee->parameters[0].type, type);
       Unify(callee->parameters[reduces ? 1 : 0].type, element);
-      Type* result = reduces ? type : collection.kind == Kind::kFilter ? boolean_ : Unknown();
+      Type* result = type;
+      if (!reduces) result = collection.kind == Kind::kFilter ? boolean_ : Unknown();
       Unify(callee->return_type, result);
       if (collection.kind == Kind::kMap) Unify(type, ArrayOf(result));
     }

@@ -1,5 +1,7 @@
 #include "core/safescript/lexer.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <array>
 #include <climits>
@@ -219,12 +221,9 @@ bool IsReservedWord(std::string_view text) {
 }
 
 std::string StringLiteral(std::string_view text) {
-  std::string literal = "\"";
-  for (const char c : text) {
-    if (c == '\\' || c == '"' || c == '\n' || c == '\t') literal += '\\';
-    literal += c == '\n' ? 'n' : c == '\t' ? 't' : c;
-  }
-  return literal + '"';
+  const std::string escaped = absl::StrReplaceAll(
+      std::string(text), {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\t", "\\t"}});
+  return '"' + escaped + '"';
 }
 
 }  // namespace sandglass::safescript

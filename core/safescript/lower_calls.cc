@@ -90,8 +90,8 @@ const Node* Lowering::LowerCollection(const Expression& collection) {
                  (reduces ? ", but `reduce` passes two: the accumulator and an element"
                           : ", but `map` and `filter` pass one: an element"));
   }
-  const bool maps = collection.kind == Expression::Kind::kMap;
-  const Kind kind = reduces ? Kind::kReduce : maps ? Kind::kMap : Kind::kFilter;
+  Kind kind = Kind::kReduce;
+  if (!reduces) kind = collection.kind == Expression::Kind::kMap ? Kind::kMap : Kind::kFilter;
   return NewCall(kind, function, collection.offset, LowerParts(collection));
 }
 

@@ -232,13 +232,14 @@ void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
   }
   if (kind_ != Kind::kSafescript) {
     const std::string advice = secrets_.empty() ? AdviceOn(thrown, message, trace) : "";
-    if (!advice.empty())
-      message += (message.empty() ? "" : message.ends_with('.') ? " " : ". ") + advice;
+    if (!advice.empty() && !message.empty()) message += message.ends_with('.') ? " " : ". ";
+    message += advice;
     const bool may_lack_await =
         name == "TypeError" || message.find("[object Promise]") != std::string::npos;
     if (may_lack_await && message.find("`await`") == std::string::npos)
       message += MissingAwaitHint();
-    message = name.empty() ? "Uncaught " + message : name + (message.empty() ? "" : ": ") + message;
+    if (!name.empty() && !message.empty()) message.insert(0, ": ");
+    message.insert(0, name.empty() ? "Uncaught " : name);
   }
   Fail(ErrorCode::kRuntime, std::string(preamble) + message, trace);
   // The earlier run got further than this.

@@ -210,7 +210,8 @@ bool Engine::DispatchEvent(bool settled) {
 std::optional<int64_t> Engine::wake_time_ms() {
   const std::optional<int64_t> held = calls_.held_until_ms();
   const std::optional<int64_t> due = blocking_call_ ? std::nullopt : time_.next_due_ms();
-  return held && due ? std::min(held, due) : held ? held : due;
+  if (held && due) return std::min(held, due);
+  return held ? held : due;
 }
 
 void Engine::Log(LogLevel level, std::string_view text) {

@@ -160,6 +160,17 @@ class Safescript(LimitTest):
             ],
         )
 
+    def test_what_is_made_of_the_source(self):
+        copied = f'g = () => {{ return 0 }} f = () => {{ return [g(), "{"x" * MIB}"] }}'
+        stubs = numbered("g# = () => { return # }", 65)
+        copies = numbered("override(f, { g: g# })()", 65, ", ")
+        self.write("a.ss", f"{copied} {stubs} main = () => {{ return [{copies}] }}")
+        self.assertIn("over 64 MiB", self.complaint("transpile-ts", "a.ss"))
+
+        requests = numbered('x = [x, httpRequest({ host: "h#.example", body: x })]', 5000)
+        self.write("a.ss", f"main = (x) => {{ {requests} return x }}")
+        self.assert_fails("limit", "too many flows", "signature", "a.ss")
+
     def test_depth_of_calls(self):
         chain = "".join(f"f{n} = () => {{ return [f{n + 1}()] }}\n" for n in range(10_001))
         self.write("a.ss", chain + "f10001 = () => { return 1 }")

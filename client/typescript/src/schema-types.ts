@@ -109,9 +109,10 @@ export class SchemaTypes {
     if ("enum" in schema) {
       return union(this.#listAt(schema, "enum", path).map((value) => ({ text: writeJson(value) })));
     }
-    const implied = "properties" in schema ? "object" : "items" in schema ? "array" : undefined;
-    const names = schema.type ?? implied;
-    if (names === undefined) return { text: "unknown" };
+    let names = schema.type;
+    if ("properties" in schema) names ??= "object";
+    if ("items" in schema) names ??= "array";
+    if (names === undefined || names === null) return { text: "unknown" };
     return union(
       [names].flat().map((name) => {
         if (name === "object") return this.#objectType(schema, path, depth);

@@ -39,7 +39,8 @@ const _truth = (value: unknown): boolean => Boolean(_bare(value));
 function _kind(value: unknown): string {
   if (_isAbsent(value)) return value === null ? "null" : "missing";
   if (Array.isArray(value)) return "an array";
-  return _isRecord(value) ? "a record" : _isNumeric(value) ? "a number" : `a ${typeof value}`;
+  if (_isRecord(value)) return "a record";
+  return _isNumeric(value) ? "a number" : `a ${typeof value}`;
 }
 
 function _failKind(what: string, expected: string, found: unknown): never {
@@ -63,7 +64,8 @@ function _array(value: unknown, what: string): unknown[] {
 
 function _asRecord(value: unknown, what: string): _Record {
   const bare = _bare(value);
-  return _isRecord(bare) ? bare : _isRecord(value) ? value : _failKind(what, "a record", value);
+  if (_isRecord(bare)) return bare;
+  return _isRecord(value) ? value : _failKind(what, "a record", value);
 }
 
 function _text(value: unknown, what: string): string {

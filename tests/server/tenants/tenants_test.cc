@@ -44,7 +44,7 @@ TEST(SettingsFile, TenantsInheritTheDefaultsKeyByKey) {
   EXPECT_EQ(acme.run.memory_bytes, 16 << 20);
   EXPECT_EQ(acme.limits.concurrent_runs, kUnlimited);
   EXPECT_FALSE(acme.policy->AllowsTool("Mail.send"));
-  EXPECT_NE(acme.policy->FindForbiddenFlow("tool:Crm.find", "tool:Mail.send"), nullptr);
+  EXPECT_EQ(acme.policy->forbidden_flows.at(0).source, "tool:Crm.*");
   EXPECT_THAT(acme.egress.hosts, ElementsAre("api.example.com"));
   EXPECT_EQ(beta.run.memory_bytes, Quotas().memory_bytes);
   EXPECT_EQ(beta.limits.concurrent_runs, 7);
