@@ -1,4 +1,4 @@
-"""Includes point one way. The linker cannot see a header's inline code, so this reads the sources."""
+"""Includes point one way. The linker cannot see inline code, so this reads the sources."""
 
 import graphlib
 import re

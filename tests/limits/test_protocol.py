@@ -1,4 +1,4 @@
-"""What a client of the bare protocol is told when it passes a limit, and that the server goes on."""
+"""What a bare gRPC client is told when it passes a limit, and that the server goes on."""
 
 import grpc
 from harness import TIMEOUT, CommandTest
