@@ -22,6 +22,7 @@ namespace {
 
 constexpr uint64_t kMaxWeight = 10'000;
 constexpr size_t kMaxNameLength = 64;
+constexpr size_t kMaxKeyParts = 16;
 
 // Names become metric labels and Redis keys.
 bool IsTenantName(const std::string& name) {
@@ -241,9 +242,40 @@ class SettingsReader {
   std::map<std::string, std::string> owners_;  // The tenant of each credential.
 };
 
+// The line of the first key that has too many parts, or 0. toml++ limits how deep values nest, but
+// not dotted keys, on which it overflows the stack.
+size_t LineOfDeepKey(std::string_view toml) {
+  size_t line = 1;
+  size_t parts = 1;
+  char quote = 0;  // Or '#', in a comment.
+  bool escaped = false;
+  for (const char c : toml) {
+    if (c == '\n') {
+      ++line;
+      parts = 1;
+      quote = 0;
+    } else if (quote != 0) {
+      if (c == quote && c != '#' && !escaped) quote = 0;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      quote = c;
+    } else if (c == '=' || c == ',') {
+      parts = 1;
+    } else if (c == '.' && ++parts > kMaxKeyParts) {
+      return line;
+    }
+    escaped = quote == '"' && c == '\\' && !escaped;
+  }
+  return 0;
+}
+
 template <typename T>
 Result<T> ParseWith(Result<T> (SettingsReader::*read)(const toml::table&), std::string_view toml,
                     const std::string& file) {
+  if (const size_t line = LineOfDeepKey(toml)) {
+    return Failure{
+        .code = ErrorCode::kSyntax,
+        .message = absl::StrCat(file, ":", line, ": a key has over ", kMaxKeyParts, " parts")};
+  }
   try {
     return (SettingsReader(file).*read)(toml::parse(toml));
   } catch (const toml::parse_error& error) {

@@ -78,6 +78,14 @@ TEST(SettingsFile, NamesEachFaultWithItsLine) {
               testing::AllOf(HasSubstr("t.toml:2:"), HasSubstr("t.toml:4:")));
 }
 
+TEST(SettingsFile, RefusesADeepKey) {
+  std::string deep;
+  for (int i = 0; i < 300'000; ++i) deep += i % 2 == 0 ? "a." : R"("\",#".)";
+  EXPECT_EQ(FaultsOf("\n" + deep + "a = 1"), "t.toml:2: a key has over 16 parts");
+  const std::string dots(100, '.');
+  EXPECT_EQ(FaultsOf("[tenants.a]  # " + dots + "\npolicy.hosts = ['" + dots + "']"), "");
+}
+
 TEST(SettingsFile, AKeyBelongsToOneTenantAndIsNeverEchoed) {
   const std::string keys = "api_keys = ['" + std::string(kHashOfAbc) + "']\n";
   EXPECT_THAT(FaultsOf("[tenants.a]\n" + keys + "[tenants.b]\n" + keys),
