@@ -2,11 +2,13 @@
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <chrono>
+#include <semaphore>
 #include <thread>
 
 namespace sandglass::playground {
@@ -21,6 +23,9 @@ constexpr size_t kMaxBodyBytes = 8 << 20;
 // Far above Beast's default, since a browser sends the cookies of every server on localhost. It is
 // also the size of the read buffer, as Beast throws on a trailer that is longer than 65,533 bytes.
 constexpr uint32_t kMaxHeaderBytes = 64'000;
+constexpr int kMaxConnections = 64;
+// For a request to arrive, and again for its response to be taken.
+constexpr std::chrono::seconds kTransferTime{5};
 constexpr char kContentPolicy[] = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 
 // Checking Host stops a page whose own name has been pointed at loopback. Any port will do, so
@@ -32,13 +37,25 @@ bool IsFromOurPage(const http::request<http::string_body>& request) {
   return request.method() == http::verb::get || request[http::field::origin] == "http://" + host;
 }
 
-WebResponse Respond(tcp::socket& socket, const WebHandler& handler) {
+// Beast's time-outs apply only to asynchronous operations.
+template <typename Begin>
+error_code WithTimeout(asio::io_context& io, boost::beast::tcp_stream& stream, Begin begin) {
+  error_code result;
+  stream.expires_after(kTransferTime);
+  begin([&result](error_code error, size_t /*bytes*/) { result = error; });
+  io.restart();
+  io.run();
+  return result;
+}
+
+WebResponse Respond(asio::io_context& io, boost::beast::tcp_stream& stream,
+                    const WebHandler& handler) {
   boost::beast::flat_buffer buffer(kMaxHeaderBytes);
   http::request_parser<http::string_body> parser;
   parser.header_limit(kMaxHeaderBytes);
   parser.body_limit(kMaxBodyBytes);
-  error_code error;
-  http::read(socket, buffer, parser, error);
+  const error_code error =
+      WithTimeout(io, stream, [&](auto done) { http::async_read(stream, buffer, parser, done); });
   if (error == http::error::body_limit)
     return {.status = 413, .body = "The request is over 8 MiB."};
   if (error) return {.status = 400, .body = error.message()};
@@ -50,8 +67,12 @@ WebResponse Respond(tcp::socket& socket, const WebHandler& handler) {
                   .body = std::move(request.body())});
 }
 
+// A time-out closes the socket, so a connection that a browser opened in advance gets no answer.
 void ServeConnection(tcp::socket socket, const WebHandler& handler) {
-  WebResponse answer = Respond(socket, handler);
+  asio::io_context io;
+  boost::beast::tcp_stream stream(io);
+  stream.socket().assign(tcp::v4(), socket.release());
+  WebResponse answer = Respond(io, stream, handler);
   http::response<http::string_body> response;
   response.result(answer.status);
   response.set(http::field::content_type, answer.content_type + "; charset=utf-8");
@@ -61,8 +82,7 @@ void ServeConnection(tcp::socket socket, const WebHandler& handler) {
   response.keep_alive(false);
   response.body() = std::move(answer.body);
   response.prepare_payload();
-  error_code ignored;
-  http::write(socket, response, ignored);
+  WithTimeout(io, stream, [&](auto done) { http::async_write(stream, response, done); });
 }
 
 }  // namespace
@@ -79,14 +99,19 @@ Failure ServeWeb(uint16_t port, const std::function<void(const std::string& url)
         .message = "cannot listen on port " + std::to_string(port) + ": " + error.code().message()};
   }
   on_listening("http://127.0.0.1:" + std::to_string(acceptor.local_endpoint().port()) + "/");
+  std::counting_semaphore<kMaxConnections> places(kMaxConnections);
   while (true) {
     error_code error;
     tcp::socket socket = acceptor.accept(error);
     if (error) {
       std::this_thread::sleep_for(std::chrono::milliseconds(100));  // Descriptors may have run out.
-    } else {
-      std::thread(ServeConnection, std::move(socket), std::cref(handler)).detach();
+      continue;
     }
+    places.acquire();
+    std::thread([&, socket = std::move(socket)]() mutable {
+      ServeConnection(std::move(socket), handler);
+      places.release();
+    }).detach();
   }
 }
 

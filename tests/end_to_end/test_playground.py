@@ -40,6 +40,13 @@ class OtherPages(PlaygroundTest):
         self.assertEqual(self.status("GET", "/", **rebound), 403)
         self.assertEqual(self.status("GET", "/api/start"), 404)
 
+    def test_silent_connections_are_closed(self):
+        url = urlsplit(self.url)
+        address = (url.hostname, url.port)
+        peers = [self.enterContext(socket.create_connection(address, TIMEOUT)) for _ in range(70)]
+        self.assertEqual(self.status("GET", "/"), 200)
+        self.assertEqual(peers[0].recv(1), b"")
+
     def test_long_headers(self):
         head = b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n"
         url = urlsplit(self.url)
