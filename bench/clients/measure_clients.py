@@ -17,7 +17,7 @@ from interfaces import COMMAND_LINE, DRIVERS, EMBEDDED, MCP, Load
 from rig import ROOT, Rig, Server
 
 SMALL_ROUNDS = 4
-LARGE_ROUNDS = 2
+LARGE_ROUNDS = 3
 
 
 def request_file(suffix: str) -> str:

@@ -29,6 +29,21 @@ export function readJson(text: string): unknown {
   );
 }
 
+/** Whether `JSON.stringify`, which is several times faster, writes it as JsonWriter would. */
+function isPlainData(value: unknown, depthLeft = 100): boolean {
+  if (value === null || value === undefined) return true;
+  if (typeof value !== "object") {
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  }
+  if (depthLeft === 0 || "toJSON" in value) return false;
+  if (Array.isArray(value)) return value.every((element) => isPlainData(element, depthLeft - 1));
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  for (const key in value) {
+    if (!isPlainData((value as Record<string, unknown>)[key], depthLeft - 1)) return false;
+  }
+  return true;
+}
+
 class JsonWriter {
   readonly #path: (string | number)[] = [];
   readonly #enclosing: object[] = [];
@@ -107,5 +122,6 @@ class JsonWriter {
  * `TypeError` that names the path to it.
  */
 export function writeJson(value: unknown, { sortKeys = false } = {}): string {
+  if (!sortKeys && isPlainData(value)) return JSON.stringify(value) ?? "";
   return new JsonWriter(sortKeys).write(value) ?? "";
 }
