@@ -4,10 +4,13 @@
 #include <absl/strings/str_split.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
+#include <openssl/err.h>
+#include <openssl/pem.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -63,14 +66,44 @@ bool IsMalformed(const std::string& address) {
   return address.empty() || address.starts_with("http://") || address.starts_with("https://");
 }
 
+// The first item of its kind in `pem`, or null. An encrypted key is not asked about.
+template <typename Item, typename Reader>
+std::unique_ptr<Item, void (*)(Item*)> ReadPem(const std::string& pem, Reader read,
+                                               void (*free)(Item*)) {
+  const std::unique_ptr<BIO, void (*)(BIO*)> text(BIO_new_mem_buf(pem.c_str(), -1), &BIO_vfree);
+  Item* item = read(
+      text.get(), nullptr, [](char*, int, int, void*) { return -1; }, nullptr);
+  ERR_clear_error();
+  return {item, free};
+}
+
+// Null if there is none. gRPC takes any text, and then fails each connection without saying why.
+const char* FaultInPem(const ConnectOptions& options) {
+  if (options.certificate_pem.empty() != options.private_key_pem.empty()) {
+    return "mutual TLS needs both a certificate and its key";
+  }
+  if (!options.ca_pem.empty() && !ReadPem(options.ca_pem, &PEM_read_bio_X509_AUX, &X509_free)) {
+    return "the certificates to trust are not PEM";
+  }
+  if (options.certificate_pem.empty()) return nullptr;
+  const auto certificate = ReadPem(options.certificate_pem, &PEM_read_bio_X509_AUX, &X509_free);
+  if (!certificate) return "the client's certificate is not PEM";
+  const auto key = ReadPem(options.private_key_pem, &PEM_read_bio_PrivateKey, &EVP_PKEY_free);
+  const bool matches = key && X509_check_private_key(certificate.get(), key.get()) == 1;
+  ERR_clear_error();
+  return matches ? nullptr : "the client's key is not the unencrypted PEM key of its certificate";
+}
+
 class GrpcChannel : public Channel {
  public:
   explicit GrpcChannel(ConnectOptions options)
-      : options_(std::move(options)), addresses_(SplitAddresses(options_.address)) {}
+      : options_(std::move(options)),
+        addresses_(SplitAddresses(options_.address)),
+        refusal_(CheckOptions()) {}
 
   v1::CompileResponse Compile(const v1::CompileRequest& request) override {
     v1::CompileResponse response;
-    std::optional<v1::Failure> failure = CheckOptions();
+    std::optional<v1::Failure> failure = refusal_;
     if (!failure) failure = TryEachAddress(request, response);
     if (failure) *response.mutable_failure() = *failure;
     return response;
@@ -87,10 +120,10 @@ class GrpcChannel : public Channel {
 
   class Stream : public ChannelStream {
    public:
-    explicit Stream(GrpcChannel& channel) : channel_(channel), refusal_(channel.CheckOptions()) {}
+    explicit Stream(GrpcChannel& channel) : channel_(channel) {}
 
     void Open() override {
-      if (refusal_) return;
+      if (channel_.refusal_) return;
       connection_ = channel_.NewConnection();
       channel_.Authorize(context_);
       call_ = connection_->stub->Execute(&context_);
@@ -101,13 +134,13 @@ class GrpcChannel : public Channel {
     }
     bool Read(v1::ExecuteResponse& response) override { return call_ && call_->Read(&response); }
     v1::Failure Finish() override {
-      return refusal_ ? *refusal_ : FailureOf(call_->Finish(), connection_->address);
+      if (channel_.refusal_) return *channel_.refusal_;
+      return FailureOf(call_->Finish(), connection_->address);
     }
     void Cancel() override { context_.TryCancel(); }
 
    private:
     GrpcChannel& channel_;
-    const std::optional<v1::Failure> refusal_;
     std::shared_ptr<Connection> connection_;
     grpc::ClientContext context_;
     std::unique_ptr<grpc::ClientReaderWriter<v1::ExecuteRequest, v1::ExecuteResponse>> call_;
@@ -123,9 +156,7 @@ class GrpcChannel : public Channel {
     if (std::any_of(addresses_.begin(), addresses_.end(), IsMalformed)) {
       return MakeFailure(ErrorCode::kArgument, "an address is HOST:PORT or unix:PATH");
     }
-    if (options_.certificate_pem.empty() != options_.private_key_pem.empty()) {
-      return MakeFailure(ErrorCode::kArgument, "mutual TLS needs both a certificate and its key");
-    }
+    if (const char* fault = FaultInPem(options_)) return MakeFailure(ErrorCode::kArgument, fault);
     if (!std::all_of(key.begin(), key.end(), absl::ascii_isgraph)) {
       return MakeFailure(ErrorCode::kArgument, "an API key is one word of ASCII characters");
     }
@@ -188,6 +219,7 @@ class GrpcChannel : public Channel {
 
   const ConnectOptions options_;
   const std::vector<std::string> addresses_;
+  const std::optional<v1::Failure> refusal_;  // Why the options cannot be used.
   std::atomic<size_t> connections_made_ = 0;
 
   std::mutex mutex_;

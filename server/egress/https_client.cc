@@ -221,12 +221,12 @@ class HttpsClient::Impl {
   explicit Impl(HttpsClientOptions options) : options_(std::move(options)) {}
 
   Network& network() {
-    std::call_once(started_, [this] { network_.emplace(std::move(options_)); });
+    std::call_once(started_, [this] { network_.emplace(options_); });
     return *network_;
   }
 
  private:
-  HttpsClientOptions options_;
+  const HttpsClientOptions options_;
   std::once_flag started_;
   std::optional<Network> network_;
 };

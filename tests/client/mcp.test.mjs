@@ -238,6 +238,7 @@ test("streamable HTTP checks the token, Host and Origin", async (t) => {
     [{ Authorization: "Bearer wrong" }, 401],
     [{ Host: "rebound.example" }, 403],
     [{ Origin: "https://elsewhere.example" }, 403],
+    [{ "Content-Length": (64 << 20) + 1, Connection: "close" }, 413],
   ]) {
     const posted = request(url, { method: "POST", headers: { ...headers, ...changed } }).end("{}");
     assert.equal((await once(posted, "response"))[0].resume().statusCode, status);
@@ -253,6 +254,7 @@ test("it refuses to start with bad settings", () => {
   const silent = { command: process.execPath, args: ["-e", "process.stdin.resume()"] };
   for (const [flags, words] of [
     [[good, "--http", "0.0.0.0:0"], /set SANDGLASS_MCP_TOKEN/],
+    [[good, "--policy", write("blank.toml", "\r\n")], /blank.toml: it is blank/],
     [[good, "--tls"], /need --server/],
     [[good, "--policy", write("typo.toml", "forbiden_flows = []")], /typo.toml: .*forbiden_flows/],
     [[good, "--policy", write("flow.json", flow)], /tool:od\.\* matches no tool/],

@@ -258,6 +258,31 @@ class Connections(unittest.TestCase):
         asyncio.run(client.close())
         self.assertRaisesRegex(SandglassError, "closed", asyncio.run, client.run("1"))
 
+    def test_forking(self):
+        program = """if True:
+            import os, sandglass
+            client = sandglass.Sandglass()
+            for _ in range(2):
+                if os.fork() == 0:
+                    try:
+                        print(client.run("'child'").value, flush=True)
+                    except RuntimeError as error:
+                        print(error, flush=True)
+                    os._exit(0)
+                os.wait()
+                print(client.run("'parent'").value, flush=True)"""
+        command = [sys.executable, "-c", program]
+        output = subprocess.check_output(command, text=True, timeout=TIMEOUT)
+        self.assertRegex(output, "^child\nparent\n.*used before the process forked.*\nparent\n$")
+
+    def test_pem_that_is_not(self):
+        for fault, tls in [
+            ("to trust", sandglass.Tls(ca=b"not PEM")),
+            ("to trust", sandglass.Tls(ca=b"")),
+            ("client's certificate", sandglass.Tls(certificate=b"x", private_key=b"x")),
+        ]:
+            self.assertRaisesRegex(SandglassError, fault, Sandglass, "127.0.0.1:1", tls=tls)
+
     def test_a_private_server_ends_with_its_process(self):
         """Also when a tool is still hanging, or the process is killed."""
         program = """if True:

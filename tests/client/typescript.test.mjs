@@ -41,6 +41,7 @@ test("what JSON cannot carry is named", async () => {
   for (const [value, words] of [
     [{ a: [0, new Map()] }, "an instance of Map, at value.a[1]"],
     [[NaN], "NaN, at value[0]"],
+    [[{ n: Infinity }], "Infinity, at value[0].n"],
     [cycle, "a cycle, at value[0].again"],
     [{ f() {} }, "a function, at value.f"],
     [{ later: Promise.resolve() }, "an instance of Promise, at value.later"],
@@ -194,6 +195,16 @@ test("a server that says nothing", async (t) => {
 
 test("a key is not sent in the clear", () => {
   assert.throws(() => new Sandglass("far.invalid:7433", { apiKey: "k" }), /turn TLS on/);
+});
+
+test("PEM that is not", () => {
+  for (const [fault, tls] of [
+    [/to trust/, { ca: "not PEM" }],
+    [/to trust/, { ca: Buffer.alloc(0) }],
+    [/client's certificate/, { certificate: "x", privateKey: "x" }],
+  ]) {
+    assert.throws(() => new Sandglass("127.0.0.1:1", { tls }), fault);
+  }
 });
 
 function runProgram(body, env) {

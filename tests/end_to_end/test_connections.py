@@ -5,6 +5,7 @@ import re
 import resource
 import socket
 import subprocess
+import time
 import unittest
 import urllib.request
 from contextlib import ExitStack
@@ -48,6 +49,12 @@ class Connections(CommandTest):
             # Once accepted, it would be sent HTTP/2's settings.
             self.assertRaises(TimeoutError, peers[-1].recv, 1)
         self.assert_serves(address)
+
+    def test_a_connection_that_says_nothing_is_closed(self):
+        began = time.monotonic()
+        with connect(self.server().address) as peer, peer.makefile("rb") as received:
+            received.read()
+        self.assertAlmostEqual(time.monotonic() - began, 25, delta=10)
 
     def test_it_raises_its_limit_on_descriptors(self):
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

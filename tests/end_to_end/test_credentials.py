@@ -29,3 +29,10 @@ class Credentials(CommandTest):
         self.assert_fails("unavailable", "", *program, "--tls-ca", theirs)
         self.assert_fails("unavailable", "", *program, "--tls-ca", ours, *identity)
         self.assert_fails("argument", "its key", *program, "--tls-cert", ours)
+        junk = self.write("junk.pem", ours.read_text().replace("\n", "\r"))
+        for fault, flags in [
+            ("to trust", ["--tls-ca", junk]),
+            ("client's certificate is not", ["--tls-cert", junk, "--tls-key", ours]),
+            ("client's key", ["--tls-cert", ours, "--tls-key", theirs]),
+        ]:
+            self.assert_fails("argument", fault, *program, *flags)

@@ -1,5 +1,6 @@
 // Connections to the service: addresses, credentials, and what gRPC's statuses mean.
 
+import { createPrivateKey, X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import { checkServerIdentity } from "node:tls";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
@@ -66,6 +67,8 @@ function clientOf(address: string, tls: ConnectOptions["tls"]): grpc.Client {
     "grpc.keepalive_time_ms": 20_000,
     "grpc.max_receive_message_length": -1,
     "grpc.use_local_subchannel_pool": 1,
+    // Unlike gRPC's other clients, this one would keep HTTP/2's window of 64 KB a round trip.
+    "grpc-node.flow_control_window": 4 << 20,
   };
   if (!tls) return new grpc.Client(address, grpc.credentials.createInsecure(), settings);
 
@@ -81,6 +84,22 @@ function clientOf(address: string, tls: ConnectOptions["tls"]): grpc.Client {
   const pems = [ca, privateKey, certificate].map((pem) => (pem ? Buffer.from(pem) : null));
   const credentials = grpc.credentials.createSsl(pems[0], pems[1], pems[2], verification);
   return new grpc.Client(address, credentials, settings);
+}
+
+/** gRPC takes any text as the certificates to trust, and then fails each handshake. */
+function faultInTls({ ca, certificate, privateKey }: Tls): string | undefined {
+  if (!certificate !== !privateKey) return "mutual TLS needs both a certificate and its key";
+  let suspect = "the certificates to trust are not PEM";
+  try {
+    if (ca) new X509Certificate(ca.toString());
+    if (!certificate || !privateKey) return undefined;
+    suspect = "the client's certificate is not PEM";
+    const identity = new X509Certificate(certificate.toString());
+    suspect = "the client's key is not the unencrypted PEM key of its certificate";
+    return identity.checkPrivateKey(createPrivateKey(privateKey)) ? undefined : suspect;
+  } catch {
+    return suspect;
+  }
 }
 
 const unchanged = (bytes: Buffer): Buffer => bytes;
@@ -200,14 +219,12 @@ export class Connector {
     if (this.#addresses.some((address) => !address || /^https?:\/\//.test(address))) {
       return "an address is HOST:PORT or unix:PATH";
     }
-    if (typeof tls === "object" && !tls.certificate !== !tls.privateKey) {
-      return "mutual TLS needs both a certificate and its key";
-    }
     if (apiKey && !/^[!-~]+$/.test(apiKey)) {
       return "an API key is one word of ASCII characters";
     }
     if (apiKey && !tls && !allowPlainKey && !this.#addresses.every(isLocal)) {
       return "the API key would cross the network unencrypted: turn TLS on";
     }
+    return typeof tls === "object" ? faultInTls(tls) : undefined;
   }
 }

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import os
 import threading
 import weakref
 from collections.abc import Callable, Coroutine
@@ -9,6 +10,7 @@ from concurrent.futures import Future
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
 
 from sandglass.client import AsyncSandglass, ClientOptions
+from sandglass.connection import FORKED
 from sandglass.requests import RunOptions, SessionOptions
 from sandglass.results import RunResult
 from sandglass.session import AsyncSession
@@ -29,22 +31,36 @@ def _serve(started: Future[tuple[asyncio.AbstractEventLoop, asyncio.Event]]) -> 
 
 
 class LoopThread:
-    """An event loop, which runs for as long as this object is referred to."""
+    """An event loop, which runs from its first use for as long as this object is referred to.
+
+    So a client that is made before a fork, as a web server's workers are, works in each child.
+    """
 
     def __init__(self) -> None:
-        started: Future[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = Future()
-        self._thread = threading.Thread(
-            target=_serve, args=[started], name="sandglass", daemon=True
-        )
-        self._thread.start()
-        self._loop, stopped = started.result()
-        weakref.finalize(self, post, self._loop, stopped.set)
+        self._lock = threading.Lock()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._thread: threading.Thread | None = None
+        self._pid = 0
+
+    def _running_loop(self) -> asyncio.AbstractEventLoop:
+        with self._lock:
+            if self._loop is None:
+                started: Future[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = Future()
+                self._thread = threading.Thread(None, _serve, "sandglass", [started], daemon=True)
+                self._thread.start()
+                self._pid = os.getpid()
+                self._loop, stopped = started.result()
+                weakref.finalize(self, post, self._loop, stopped.set)
+            return self._loop
 
     def submit(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
         async def keeping_the_loop(owner: Self) -> Result:
             return await work
 
-        return asyncio.run_coroutine_threadsafe(keeping_the_loop(self), self._loop)
+        if self._loop and self._pid != os.getpid():
+            work.close()
+            raise RuntimeError(FORKED)
+        return asyncio.run_coroutine_threadsafe(keeping_the_loop(self), self._running_loop())
 
     def wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
         if threading.current_thread() is self._thread:

@@ -118,6 +118,7 @@ class AsyncSandglass:
     def _current_pool(self) -> StreamPool:
         if self._closed:
             raise error_of(CLOSED)
+        self._connector.check_process()
         if self._pool and self._pool.loop is not asyncio.get_running_loop():
             if not self._pool.loop.is_closed():
                 raise RuntimeError("this client belongs to another event loop")

@@ -6,6 +6,7 @@ Everything here blocks, and may be called from any thread.
 import contextlib
 import os
 import re
+import ssl
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from sandglass.v1.program_pb2 import Failure
 MAX_FRAME_BYTES = 31 << 20
 TOO_LARGE = Failure(code="limit", message="a request, reply or snapshot is over 31 MiB")
 CLOSED = Failure(code="cancelled", message="the client was closed")
+FORKED = "this client was used before the process forked: first use a client after the fork"
 
 _SERVICE = f"/{DESCRIPTOR.services_by_name['Executor'].full_name}"
 _COMPILE_TIMEOUT_SECONDS = 60
@@ -110,12 +112,31 @@ class Connection:
         self._channel.close()
 
 
+def _check_tls(tls: Tls) -> None:
+    """gRPC takes any text, and then fails each connection without saying why."""
+    if bool(tls.certificate) != bool(tls.private_key):
+        raise new_error("argument", "mutual TLS needs both a certificate and its key")
+    for pem, fault in [
+        (tls.ca, "the certificates to trust are not PEM"),
+        (tls.certificate, "the client's certificate is not PEM"),
+    ]:
+        if pem is None:
+            continue
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        try:
+            context.load_verify_locations(cadata=pem.decode("ascii", "ignore"))
+        except (ssl.SSLError, ValueError):
+            raise new_error("argument", fault) from None
+    if tls.private_key and not re.search(rb"BEGIN (RSA |EC )?PRIVATE KEY-+\r?\n", tls.private_key):
+        raise new_error("argument", "the client's key is not an unencrypted PEM key")
+
+
 def _check_options(addresses: list[str], options: ConnectOptions) -> None:
     key, tls = options.get("api_key"), options.get("tls")
     if any(not address or re.match("https?://", address) for address in addresses):
         raise new_error("argument", "an address is HOST:PORT or unix:PATH")
-    if isinstance(tls, Tls) and bool(tls.certificate) != bool(tls.private_key):
-        raise new_error("argument", "mutual TLS needs both a certificate and its key")
+    if isinstance(tls, Tls):
+        _check_tls(tls)
     if key and not re.fullmatch("[!-~]+", key):
         raise new_error("argument", "an API key is one word of ASCII characters")
     is_safe = tls or options.get("allow_plain_key") or all(map(_LOCAL_ADDRESS.fullmatch, addresses))
@@ -131,7 +152,7 @@ class Connector:
         _check_options(self._addresses, options)
         self.address_count = len(self._addresses) or 1
         self._options = options
-        self._owner_pid = os.getpid()
+        self._owner_pid: int | None = None  # Of the process that first connected.
         self._compile_lock = threading.Lock()
         self._compile_connection: Connection | None = None
         # Guards the rest. A finalizer may call `close` on a thread that holds it.
@@ -141,8 +162,15 @@ class Connector:
         self._connections_made = 0
         self._closed = False
 
+    def check_process(self) -> None:
+        """Neither gRPC's connections nor any thread survives a fork."""
+        if self._was_forked():
+            raise RuntimeError(FORKED)
+
     def connect(self) -> Connection:
+        self.check_process()
         with self._lock:
+            self._owner_pid = os.getpid()
             if self._closed:
                 raise error_of(CLOSED)
             if not self._addresses:
@@ -165,6 +193,7 @@ class Connector:
         connection.close()
 
     def compile(self, request: CompileRequest) -> CompileResponse:
+        self.check_process()
         if request.ByteSize() > MAX_FRAME_BYTES:
             raise error_of(TOO_LARGE)
         # One more try than there are addresses, if the first may be on a stale connection.
@@ -184,7 +213,7 @@ class Connector:
                     raise
 
     def close(self) -> None:
-        if os.getpid() != self._owner_pid:  # A forked child must leave its parent's server alone.
+        if self._was_forked():  # A forked child must leave its parent's server alone.
             return
         with self._lock:
             self._closed = True
@@ -195,3 +224,6 @@ class Connector:
             connection.close()
         if server:
             server.close()
+
+    def _was_forked(self) -> bool:
+        return self._owner_pid not in (None, os.getpid())

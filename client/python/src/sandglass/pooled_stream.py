@@ -1,6 +1,6 @@
 """One Execute stream, shared by many runs.
 
-A thread of its own reads it: grpc.aio cannot serve event loops on several threads of one process.
+A thread of its own reads it: in grpcio 1.51, grpc.aio cannot serve two event loops at once.
 """
 
 import asyncio

@@ -60,6 +60,7 @@ export function readServers(file: string): Map<string, ServerEntry> {
 /** The TOML that `sandglass run --policy` reads, or the same as JSON. */
 export function readPolicy(file: string): Policy {
   return readWith(file, (text) => {
+    if (!text.trim()) throw new Error("it is blank, and so would allow everything");
     const written = (/\.json$/i.test(file) ? JSON.parse(text) : parseToml(text)) as Policy;
     const { tools, forbiddenFlows } = policyOf(written);
     return {
