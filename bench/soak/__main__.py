@@ -5,7 +5,6 @@ descriptors.
 """
 
 import argparse
-import contextlib
 import re
 import sys
 import threading
@@ -13,7 +12,7 @@ import time
 import traceback
 from random import Random
 
-from rig import Rig, wait_until
+from rig import Rig
 
 from soak import ill_behaved, operations, resources, runaway, well_behaved
 from soak.scene import Activity, Fault, Over, Scene, expect
@@ -26,6 +25,7 @@ ACTIVITIES = [
 ]
 SAMPLE_SECONDS = 0.5
 WIND_DOWN_SECONDS = 120
+REST_SECONDS = 30
 
 
 class Actor(threading.Thread):
@@ -93,9 +93,10 @@ def check_ending(scene: Scene, at_start: resources.Sample) -> None:
     scene.close_clients()
     scene.over.clear()  # No activity is left, and what follows must be able to wait.
     operations.empty_caches(scene)
-    with contextlib.suppress(TimeoutError):
-        wait_until(lambda: not resources.leftovers(server, at_start), "the server to rest", 30)
-    expect("what the idle server holds", resources.leftovers(server, at_start), {})
+    deadline = time.monotonic() + REST_SECONDS
+    while (held := resources.leftovers(server, at_start)) and time.monotonic() < deadline:
+        time.sleep(SAMPLE_SECONDS)
+    expect("what the idle server holds", held, {})
     total = server.metrics()
     print(
         f"\n{total('sandglass_runs_total'):,.0f} runs, "

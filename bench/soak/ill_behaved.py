@@ -55,6 +55,8 @@ def open_stream(scene: Scene, key: str, messages: list[bytes]) -> Iterator[Any]:
     ]
     try:
         with grpc.insecure_channel(scene.server.address, options) as channel:
+            # A channel that is closed while it connects would leave its socket open.
+            channel.unary_unary("/grpc.health.v1.Health/Check")(b"")
             execute = channel.stream_stream("/sandglass.v1.Executor/Execute")
             call = execute(requests(), metadata=[("authorization", f"Bearer {key}")])
             yield call
@@ -68,29 +70,32 @@ def open_socket(address: str) -> socket.socket:
     return socket.create_connection((host, int(port)), timeout=30)
 
 
-def busy_client(scene: Scene, tenant: str, *program: object) -> Load:
+@contextlib.contextmanager
+def busy_client(scene: Scene, tenant: str, *program: object) -> Iterator[Load]:
+    """A process that has runs under way, and is killed on leaving."""
     load = scene.rig.load(scene.server.address, tenant, *program)
-    scene.await_that(lambda: scene.has_runs(tenant), f"the runs of {tenant}")
-    return load
+    try:
+        scene.await_that(lambda: scene.has_runs(tenant), f"the runs of {tenant}")
+        yield load
+    finally:
+        load.kill()
 
 
 def killed(scene: Scene, random: Random) -> None:
     waiting = [*REQUEST, "--reply-delay=5000", "--concurrency=200", "--journal"]
     computing = [f"{ROOT}/bench/fleet/endless.js", "--concurrency=20"]
     program = random.choices([waiting, computing], weights=[4, 1])[0]
-    busy_client(scene, "vanishing", *program).kill()
+    with busy_client(scene, "vanishing", *program):
+        scene.sleep(random.uniform(0, 0.1))
     scene.await_that(lambda: not scene.has_runs("vanishing"), "a dead client's runs to end")
 
 
 def frozen(scene: Scene, _: Random) -> None:
-    load = busy_client(scene, "frozen", *REQUEST, "--reply-delay=5000")
-    try:
+    with busy_client(scene, "frozen", *REQUEST, "--reply-delay=5000") as load:
         load.child.send_signal(signal.SIGSTOP)
         scene.await_that(
             lambda: not scene.has_runs("frozen"), "a frozen client's runs to end", FREEZE_SECONDS
         )
-    finally:
-        load.kill()
 
 
 def silent(scene: Scene, _: Random) -> None:

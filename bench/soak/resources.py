@@ -48,11 +48,12 @@ def trends(samples: Sequence[Sample]) -> Iterator[Trend]:
 
 def leftovers(server: Server, at_start: Sample) -> dict[str, float]:
     """What a server still holds once every client has gone and its caches are empty."""
+    descriptors = sample(server).descriptors  # First, since a scrape takes one.
     total = server.metrics()
     held = {
         "runs": total("sandglass_active_runs"),
         "streams": total("sandglass_open_streams"),
         "bytes": total("sandglass_node_memory_bytes"),
-        "descriptors": max(0, sample(server).descriptors - at_start.descriptors),
+        "descriptors": max(0, descriptors - at_start.descriptors),
     }
     return {what: count for what, count in held.items() if count}
