@@ -30,5 +30,6 @@ target_link_libraries(quickjs_bench PRIVATE bench_workload benchmark::benchmark_
                                             ${tools}/bench/lib/quickjs/libquickjs.a)
 
 find_package(absl REQUIRED)
-add_executable(fuel_bench fuel_bench.cc)
+add_executable(fuel_bench fuel/builtin_cases.cc fuel/fuel_bench.cc fuel/judge.cc
+                          fuel/safescript_cases.cc fuel/stopwatch.cc fuel/written_cases.cc)
 target_link_libraries(fuel_bench PRIVATE sandglass_core_test_support absl::strings)
