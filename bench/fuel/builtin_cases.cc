@@ -24,25 +24,44 @@ using Words = std::vector<std::string>;
 
 constexpr double kSecondsPerCase = 50e-6;
 // A call is followed for this long, or for less on a value that leaves no room to work in.
-constexpr double kMaxSecondsPerCall = 0.15;
+constexpr double kMaxSecondsPerCall = 0.1;
 constexpr double kMaxSecondsOnLongest = 0.015;
 constexpr size_t kMaxPlaces = 3;
 
 // Names of builtins.js's small values. A function's usual arguments are the first that it accepts.
-constexpr const char* kSmallArguments[] = {
-    "text text",     "one two",           "callback one",      "mapper",
-    "array mapper",  "pairs",             "object text object", "class array",
-    "callback object array", "object object", "template text",  "pattern text",
-    "set",           "bytes",             "text bytes",        "buffer",
-    "one bigint",    "url",               "digit",             "symbol",
-    "form",          "two",               "locale object",     "text locale object",
-    "hint", ""};
+constexpr const char* kSmallArguments[] = {"text text",
+                                           "one two",
+                                           "callback one",
+                                           "mapper",
+                                           "array mapper",
+                                           "pairs",
+                                           "object text object",
+                                           "class array",
+                                           "callback object array",
+                                           "object object",
+                                           "template text",
+                                           "pattern text",
+                                           "set",
+                                           "bytes",
+                                           "text bytes",
+                                           "buffer",
+                                           "one bigint",
+                                           "url",
+                                           "digit",
+                                           "symbol",
+                                           "form",
+                                           "two",
+                                           "locale object",
+                                           "text locale object",
+                                           "hint",
+                                           ""};
 // For a large receiver: a range, a search, a callback, and another of its kind.
 constexpr const char* kArgumentsForLargeReceiver[] = {"", "one last", "digit text", "callback one",
                                                       "large"};
 // These throw at every call. The last is the accessor of `caller` and `callee`.
-const std::set<std::string> kNeverReturn = {"Function", "AsyncFunction", "GeneratorFunction",
-                                            "AsyncGeneratorFunction", "TypedArray", "Iterator", "Function#"};
+const std::set<std::string> kNeverReturn = {
+    "Function",   "AsyncFunction", "GeneratorFunction", "AsyncGeneratorFunction",
+    "TypedArray", "Iterator",      "Function#"};
 
 Words Split(const std::string& text, char separator = ' ') {
   return absl::StrSplit(text, separator, absl::SkipEmpty());
@@ -51,7 +70,7 @@ Words Split(const std::string& text, char separator = ' ') {
 struct BuiltIn {
   std::string name;  // "Array#at", "Math.max", "new Map".
   std::string own_name;
-  size_t places = 0;  // For arguments.
+  size_t length = 0;  // As it declares, which leaves out optional arguments.
   Words receiver_kinds;
   std::optional<Words> usual_arguments;
   bool unsupported = false;  // It is there only to say so, and ends the run.
@@ -65,7 +84,8 @@ struct Call {
   bool large_receiver = false;
 };
 
-void CollectFunctions(Value value, std::set<const Object*>& seen, std::multiset<std::string>& names) {
+void CollectFunctions(Value value, std::set<const Object*>& seen,
+                      std::multiset<std::string>& names) {
   if (value.IsCell() && value.AsCell()->kind == CellKind::kAccessor) {
     CollectFunctions(value.AsPointer<Accessor>()->getter, seen, names);
     CollectFunctions(value.AsPointer<Accessor>()->setter, seen, names);
@@ -138,9 +158,8 @@ Sweep::Sweep(Judge& judge) : judge_(judge) {
   large_values_ = Split(lines.at(0));
   for (const std::string& line : std::span(lines).subspan(1)) {
     const Words fields = absl::StrSplit(line, '|');
-    // The declared length leaves out optional arguments.
-    const size_t places = std::min(std::stoul(fields.at(2)) + 2, kMaxPlaces);
-    built_ins_.push_back({fields.at(0), fields.at(1), places, Split(fields.at(3))});
+    built_ins_.push_back(
+        {fields.at(0), fields.at(1), std::stoul(fields.at(2)), Split(fields.at(3))});
   }
   overhead_ = MeasureOverhead();
 }
@@ -151,19 +170,23 @@ void Sweep::CheckThatNoneIsMissing() {
   std::set<std::string> have_returned = kNeverReturn;
   for (const BuiltIn& each : built_ins_) {
     const bool constructs = each.name.starts_with("new ");
-    if (each.usual_arguments || each.unsupported) have_returned.insert(constructs ? each.own_name : each.name);
+    if (each.usual_arguments || each.unsupported)
+      have_returned.insert(constructs ? each.own_name : each.name);
     if (!constructs) missing.extract(each.own_name);
   }
   for (const std::string& name : missing) judge_.Lacks("a built-in `" + name + "`");
   for (const BuiltIn& each : built_ins_) {
     if (each.name.starts_with("new ") || have_returned.contains(each.name)) continue;
-    if (judge_.Selects(each.name)) judge_.Lacks(each.name + ", which accepts none of the small arguments");
+    if (judge_.Selects(each.name))
+      judge_.Lacks(each.name + ", which accepts none of the small arguments");
   }
 }
 
 std::string Sweep::NameOf(const Call& call) const {
   return absl::StrCat(built_ins_[call.built_in].name, "(", absl::StrJoin(call.arguments, ", "), ")",
-                      call.large_receiver ? " on large " : call.large.empty() ? "" : " with large ",
+                      call.large_receiver  ? " on large "
+                      : call.large.empty() ? ""
+                                           : " with large ",
                       call.large);
 }
 
@@ -230,7 +253,8 @@ Series Sweep::SeriesOf(std::vector<Call> calls) const {
 void Sweep::TrySmallArguments() {
   std::vector<Call> calls;
   for (size_t index = 0; index < built_ins_.size(); ++index) {
-    if (!judge_.MaySelect(built_ins_[index].name)) continue;
+    if (!judge_.filter().starts_with("large ") && !judge_.MaySelect(built_ins_[index].name))
+      continue;
     for (const char* arguments : kSmallArguments) calls.push_back({index, Split(arguments)});
   }
   const std::vector<Reading> readings = judge_.Explore(SeriesOf(calls));
@@ -270,13 +294,14 @@ std::vector<Call> Sweep::CallsWith(const std::string& large, const std::string& 
   for (size_t index = 0; index < built_ins_.size(); ++index) {
     const BuiltIn& each = built_ins_[index];
     if (!each.usual_arguments) continue;
-    for (size_t place = 0; place < each.places; ++place) {
+    for (size_t place = 0; place < std::min(each.length + 2, kMaxPlaces); ++place) {
       if (!primitive && each.takes_only_primitive[place]) continue;
       calls.push_back({index, UsualArgumentsWith(index, place, "large"), large});
     }
     if (std::count(each.receiver_kinds.begin(), each.receiver_kinds.end(), kind) == 0) continue;
     for (const char* arguments : kArgumentsForLargeReceiver) {
       calls.push_back({index, Split(arguments), large, /*large_receiver=*/true});
+      if (each.length == 0 && !each.takes_only_primitive[0]) break;
     }
   }
   return calls;
@@ -284,7 +309,9 @@ std::vector<Call> Sweep::CallsWith(const std::string& large, const std::string& 
 
 void Sweep::TryLargeValues() {
   std::vector<Call> spreads;
-  for (size_t index = 0; index < built_ins_.size(); ++index) spreads.push_back({index, {"many"}});
+  for (size_t index = 0; index < built_ins_.size(); ++index) {
+    if (built_ins_[index].usual_arguments) spreads.push_back({index, {"many"}});
+  }
   judge_.Measure(SeriesOf(std::move(spreads)));
   for (const std::string& value : large_values_) {
     const Words name_and_kind = Split(value, ':');

@@ -24,7 +24,8 @@ struct WrittenCase {
 // One that begins with `#` is a comment.
 std::vector<WrittenCase> ReadCases(std::string_view file);
 
-// For a program that calls `mark` after its setup and after its first action, and then repeats that.
+// For a program that calls `mark` after its setup and after its first action, and then repeats
+// that.
 Reading MeasureAction(const std::shared_ptr<const Program>& program, RunOptions options,
                       double seconds);
 

@@ -3,7 +3,8 @@
 // a built-in or an op has no case.
 //
 //   fuel_bench         From the project's root. Prints the cases that come near an aim.
-//   fuel_bench TEXT    Measures and prints each case whose name begins with TEXT.
+//   fuel_bench TEXT    Measures and prints each case whose name holds TEXT. For generated cases it
+//                      begins with a built-in ("Array#at"), "large VALUE" or "Safescript".
 
 #include <cstdio>
 #include <exception>
@@ -14,7 +15,8 @@
 namespace sandglass::fuel {
 namespace {
 
-// What a process does only once, such as loading ICU's and OpenSSL's tables, is no part of any case.
+// What a process does only once, such as loading ICU's and OpenSSL's tables, is no part of any
+// case.
 void WarmUp() {
   TestEmbedder embedder;
   Execution script(CompileForTest(R"(

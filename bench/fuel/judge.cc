@@ -114,7 +114,8 @@ std::vector<Reading> Judge::Explore(const Series& series) {
 }
 
 void Judge::Settle(const Series& series, size_t index, Reading reading) {
-  for (int run = 1; run < kMaxRuns && ShareOfAims(reading) > (run == 1 ? kNotableShare : 1); ++run) {
+  for (int run = 1; run < kMaxRuns && ShareOfAims(reading) > (run == 1 ? kNotableShare : 1);
+       ++run) {
     const Reading again = ReadingOf(series, index);
     reading.ns_per_fuel = std::min(reading.ns_per_fuel, again.ns_per_fuel);
     reading.pause_ms = std::min(reading.pause_ms, again.pause_ms);

@@ -24,13 +24,15 @@ struct Series {
 // Measures cases, holds them against the aims, and prints those that are worth a look.
 class Judge {
  public:
-  // Only cases whose name begins with `filter` are measured. `usual` has one case: ordinary code.
+  // Only cases whose name holds `filter` are measured. `usual` has one case: ordinary code.
   Judge(std::string filter, const Series& usual);
 
-  bool Selects(const std::string& name) const { return name.starts_with(filter_); }
-  bool MaySelect(const std::string& prefix) const {
-    return Selects(prefix) || filter_.starts_with(prefix);
+  bool Selects(const std::string& name) const { return name.find(filter_) != std::string::npos; }
+  // For the cases of one built-in or language, which a filter must name to get.
+  bool MaySelect(const std::string& family) const {
+    return Selects(family) || filter_.starts_with(family);
   }
+  const std::string& filter() const { return filter_; }
   void Measure(const Series& series);
   // Measures every case, whatever the filter, for a caller that builds on how they ended.
   std::vector<Reading> Explore(const Series& series);

@@ -85,9 +85,9 @@ std::vector<WrittenCase> CallsWithLarge(const std::string& value_name, char firs
     Fields all = usual;
     size_t taken = 0;
     const auto add = [&, op = op](std::string_view place, const Fields& fields) {
-      cases.push_back({.name = std::string(op->name) + " with " + value_name + " in " +
-                               std::string(place),
-                       .action = CallOf(*op, fields)});
+      cases.push_back(
+          {.name = std::string(op->name) + " with " + value_name + " in " + std::string(place),
+           .action = CallOf(*op, fields)});
     };
     for (const OpField& field : op->fields) {
       if (!Takes(field, first)) continue;

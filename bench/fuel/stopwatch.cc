@@ -9,7 +9,7 @@
 namespace sandglass::fuel {
 namespace {
 
-constexpr uint64_t kSliceFuel = 2000;
+constexpr uint64_t kSliceFuel = 10'000;  // As in the server.
 
 // Of this thread, so that other work on the machine does not count.
 double CpuSeconds() {

@@ -25,8 +25,9 @@ struct Reading {
 };
 
 // Runs a program in small slices, under the default quotas, and times them. A SandScript
-// program keeps a journal, and has three blocking host functions: `mark` stops the watch, `echo` is answered with its
-// argument, and `drop` with nothing. `later` returns a promise, and is never answered.
+// program keeps a journal, and has three blocking host functions: `mark` stops the watch, `echo` is
+// answered with its argument, and `drop` with nothing. `later` returns a promise, and is never
+// answered.
 class Stopwatch final : private Embedder {
  public:
   struct Lap {

@@ -18,9 +18,10 @@ constexpr std::string_view kWithSecrets = "with secrets";
 
 RunOptions OptionsWithSecrets() {
   const Policy policy = {.secrets = {{.parameter = "secrets"}}};
-  return {.args_json = JsonFromScript(
-              R"(return { secrets: Array.from({ length: 100 }, (_, i) => "a".repeat(i + 1) + "b") })"),
-          .policies = {std::make_shared<const Policy>(policy)}};
+  return {
+      .args_json = JsonFromScript(
+          R"(return { secrets: Array.from({ length: 100 }, (_, i) => "a".repeat(i + 1) + "b") })"),
+      .policies = {std::make_shared<const Policy>(policy)}};
 }
 
 }  // namespace
@@ -35,7 +36,8 @@ std::vector<WrittenCase> ReadCases(std::string_view file) {
       setup = line.substr(1);
     } else if (!line.starts_with('#')) {
       const size_t colon = line.find(':');
-      cases.push_back({line.substr(0, colon), setup, std::string(absl::StripAsciiWhitespace(line.substr(colon + 1)))});
+      cases.push_back({line.substr(0, colon), setup,
+                       std::string(absl::StripAsciiWhitespace(line.substr(colon + 1)))});
     }
   }
   return cases;

@@ -1,11 +1,13 @@
 #include "core/builtins/json_output.h"
 
 #include <unicode/utf16.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "core/vm/errors.h"
+#include "core/vm/long_work.h"
 #include "core/vm/number_text.h"
 #include "core/vm/vm.h"
 
@@ -41,6 +43,7 @@ void JsonOutput::PutText(StringView text) {
   Flush();
   vm_.Charge(2 + text.length() / 4);
   if (utf8_ == nullptr) return builder_.Append(text);
+  ReserveUtf8(size_t{text.length()} * U8_MAX_LENGTH);
   text.AppendUtf8To(*utf8_);
   CheckSize();
 }
@@ -86,6 +89,7 @@ void JsonOutput::Flush() {
   cursor_ = buffer_;
   vm_.Charge(ascii.size() / 16);
   if (utf8_ == nullptr) return builder_.AppendLatin1(ascii);
+  ReserveUtf8(ascii.size());
   utf8_->append(ascii);
   CheckSize();
 }
@@ -95,6 +99,20 @@ String* JsonOutput::Finish() {
     return String::New(vm_, StringView(buffer_, cursor_ - buffer_, false));
   Flush();
   return builder_.Finish();
+}
+
+// A long text is moved in pieces; and not once it is near its limit, where two copies would be much
+// memory.
+void JsonOutput::ReserveUtf8(size_t more_bytes) {
+  const std::string_view text = *utf8_;
+  const size_t needed = text.size() + more_bytes + kBufferBytes;
+  if (needed <= utf8_->capacity() || text.size() < kUnitsPerPiece) return;
+  std::string grown;
+  grown.reserve(needed > max_bytes_ / 4 ? std::max(needed, max_bytes_) + kUnitsPerPiece
+                                        : 2 * needed);
+  InPieces(vm_, text.size(), kUnitsPerPiece,
+           [&](size_t begin, size_t end) { grown += text.substr(begin, end - begin); });
+  utf8_->swap(grown);
 }
 
 void JsonOutput::CheckSize() const {

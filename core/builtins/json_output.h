@@ -62,6 +62,7 @@ class JsonOutput {
   template <typename Unit>
   void PutEscaped(std::span<const Unit> units);
   void PutEscape(char16_t unit);
+  void ReserveUtf8(size_t more_bytes);
   void CheckSize() const;
 
   Vm& vm_;

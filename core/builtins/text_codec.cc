@@ -95,7 +95,10 @@ Value NewDecoder(Vm& vm, const Arguments& args) {
   RequireNew(vm, args, "TextDecoder");
   if (!args[0].IsUndefined()) {
     String* label = ToLowerCase(vm, ToString(vm, args[0]));
-    const StringView trimmed = TrimWhiteSpace(label->View(vm));
+    // Only a short label is worth trimming, which cannot pause.
+    constexpr size_t kMaxLabelUnits = 4096;
+    const StringView units = label->View(vm);
+    const StringView trimmed = units.length() <= kMaxLabelUnits ? TrimWhiteSpace(units) : units;
     if (std::ranges::none_of(kLabels,
                              [&](auto known) { return StringView::Latin1(known) == trimmed; })) {
       RefuseUnsupported("TextDecoder for " + Describe(vm, label), "only \"utf-8\" is");

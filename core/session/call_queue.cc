@@ -69,6 +69,12 @@ OpenCall CallQueue::Remove(uint64_t id) {
   return call;
 }
 
+bool CallQueue::ForgetSome() {
+  constexpr int kCallsPerPiece = 4096;
+  for (int i = 0; i < kCallsPerPiece && !open_.empty(); ++i) open_.erase(open_.begin());
+  return !open_.empty();
+}
+
 void CallQueue::Clear() {
   open_.clear();
   in_flight_ = 0;
@@ -76,7 +82,7 @@ void CallQueue::Clear() {
 }
 
 void CallQueue::Trace(Tracer& tracer) const {
-  for (const auto& [id, call] : open_) tracer.Visit(call.promise);
+  for (const auto& [id, call] : open_) tracer.VisitOneOfMany(call.promise);
 }
 
 }  // namespace sandglass

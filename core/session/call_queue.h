@@ -29,6 +29,8 @@ struct OpenCall {
   std::string args_json;
   std::vector<TraceEntry> trace;  // Where it was made.
   Reply reply;
+  uint64_t digest = 0;  // Of its name and arguments, if there is a journal.
+  std::optional<uint64_t> reply_digest;
 };
 
 // Open calls. They go out in the order in which they were made, so many at a time, and their
@@ -58,6 +60,8 @@ class CallQueue {
   // The id of the first answered call in line, or 0.
   uint64_t NextArrival();
   OpenCall Remove(uint64_t id);
+  // A piece of the work of Clear, which must follow. Returns whether any call is left.
+  bool ForgetSome();
   // Forgets every open call.
   void Clear();
 

@@ -136,6 +136,14 @@ void Engine::Interrupt(Pools* pools, Abort reason) {
   interruption_ = std::move(earlier);
 }
 
+bool Engine::ReleasePiece(Pools& pools) {
+  if (!time_.timers().empty()) {
+    time_.timers().Clear();
+    return true;
+  }
+  return calls_.queue().ForgetSome() || machine_.DismantleHeapPiece(pools);
+}
+
 void Engine::Release(Pools* pools) {
   if (machine_.suspended()) {
     Interrupt(pools, {ErrorCode::kCancelled, ""});

@@ -51,6 +51,8 @@ class Engine : public Host {
   virtual bool MayDeriveFromSecret(const CallRecord& /*call*/) const { return true; }
   // Unwinds Main if it is suspended, and sets failure_.
   void Interrupt(Pools* pools, Abort reason);
+  // Does a piece of Release's work, for a run that has ended. Returns whether more is left.
+  bool ReleasePiece(Pools& pools);
   // Frees the VM, and all that refers into it.
   void Release(Pools* pools);
   // Runs `errand` on the VM, using none of the program's fuel. It must run no script, and Main
@@ -127,6 +129,7 @@ class Engine : public Host {
   Value MakeCall(uint32_t function, std::span<const Value> arguments);
   void CheckCallIsAllowed(uint32_t function);
   void SendCalls();
+  void WaitUntilAnswered(uint64_t id);
   Value AwaitBlockingReply(uint64_t id);
   Value ReceiveReply(const OpenCall& call);
   void DeliverReply(uint64_t id);

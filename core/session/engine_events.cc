@@ -86,6 +86,11 @@ Promise* Engine::StartCall(std::string_view name, std::span<const Value> argumen
 Value Engine::MakeCall(uint32_t function, std::span<const Value> arguments) {
   OpenCall call = {.function = function, .args_json = ArgumentWriter(*this).Write(arguments)};
   CheckCallIsAllowed(function);
+  if (journal_.active()) {
+    // A copy, since a session may bind more functions while this gives way.
+    const std::string name = options_.host_functions[function].name;
+    call.digest = DigestOfCall(vm(), name, call.args_json);
+  }
   BeforeEffect();
   Promise* promise =
       options_.host_functions[function].returns_promise ? Promise::New(vm()) : nullptr;
@@ -107,7 +112,7 @@ void Engine::CheckCallIsAllowed(uint32_t function) {
   flows_.CheckCall(vm(), options_.host_functions[function].name);
 }
 
-Value Engine::AwaitBlockingReply(uint64_t id) {
+void Engine::WaitUntilAnswered(uint64_t id) {
   blocking_call_ = id;
   for (BeforeEffect(); !journal_.replaying(); BeforeEffect()) {
     SendCalls();
@@ -115,6 +120,12 @@ Value Engine::AwaitBlockingReply(uint64_t id) {
     Suspend();
   }
   blocking_call_ = 0;
+}
+
+Value Engine::AwaitBlockingReply(uint64_t id) {
+  do {
+    WaitUntilAnswered(id);
+  } while (calls_.DigestReply(vm(), id));
   const OpenCall call = calls_.Take(id);
   const Value value = ReceiveReply(call);
   if (call.reply.is_error) Throw(vm(), value);
@@ -167,7 +178,9 @@ Value Engine::ReceiveReply(const OpenCall& call) {
                   ") is not JSON: " + DescribeThrown(vm(), parsed.value).message};
 }
 
+// A long reply takes two turns of the event loop, of which the first only digests it.
 void Engine::DeliverReply(uint64_t id) {
+  if (calls_.DigestReply(vm(), id)) return;
   const OpenCall call = calls_.Take(id);
   const Value value = ReceiveReply(call);
   call.reply.is_error ? call.promise->Reject(vm(), value) : call.promise->Resolve(vm(), value);
@@ -217,8 +230,10 @@ std::optional<int64_t> Engine::wake_time_ms() {
 void Engine::Log(LogLevel level, std::string_view text) {
   vm().Charge(kEventFuel);
   vm().ChargeElements(text.size() * secrets_.spelling_count());
+  const bool fits = text.size() < options_.quotas.log_bytes - log_bytes_;
+  const std::string redacted = fits && !secrets_.empty() ? secrets_.Redact(text, &vm()) : "";
   BeforeEffect();
-  if (text.size() >= options_.quotas.log_bytes - log_bytes_) {
+  if (!fits) {
     throw Abort{ErrorCode::kLimit, "The program may log at most " +
                                        std::to_string(options_.quotas.log_bytes) + " bytes."};
   }
@@ -229,8 +244,7 @@ void Engine::Log(LogLevel level, std::string_view text) {
   }
   SendCalls();  // Those that a replay held back come first.
   journal_.Write({JournalKind::kLog});
-  if (secrets_.empty()) return embedder_->OnLog(level, text);
-  embedder_->OnLog(level, secrets_.Redact(text));
+  embedder_->OnLog(level, secrets_.empty() ? text : redacted);
 }
 
 double Engine::Now() {

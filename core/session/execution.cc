@@ -13,6 +13,12 @@
 #include "core/vm/promise.h"
 
 namespace sandglass {
+namespace {
+
+// A run that holds more gives its memory back over several slices.
+constexpr size_t kMaxBytesReleasedAtOnce = size_t{8} << 20;
+
+}  // namespace
 
 class Execution::Impl final : public Engine {
  public:
@@ -25,6 +31,7 @@ class Execution::Impl final : public Engine {
 
   RunState Run(Pools& pools, Embedder& embedder, uint64_t slice_fuel);
   void Cancel(Pools& pools, Abort reason);
+  bool Answer(Reply reply);
 
   RunState state() const { return state_; }
   bool ended() const { return state_ == RunState::kDone || state_ == RunState::kFailed; }
@@ -32,7 +39,7 @@ class Execution::Impl final : public Engine {
   const Failure& failure() const { return *failure_; }
 
  private:
-  enum class Phase : uint8_t { kNew, kAdmitted, kBody, kSettled, kFinished };
+  enum class Phase : uint8_t { kNew, kAdmitted, kBody, kSettled, kFinished, kReleasing };
 
   void Admit(Pools& pools);
   void End(Pools& pools);
@@ -70,9 +77,15 @@ RunState Execution::Impl::Run(Pools& pools, Embedder& embedder, uint64_t slice_f
   if (ended()) return state_;
   if (phase_ == Phase::kNew) Admit(pools);
   sliced_ = slice_fuel != kWholeRun;
+  if (phase_ == Phase::kReleasing) {
+    if (!sliced_ || !ReleasePiece(pools)) End(pools);
+    return state_;
+  }
   const bool ran = !failure_ && RunSlice(pools, embedder, slice_fuel);
   if (failure_ || phase_ == Phase::kFinished) {
-    End(pools);
+    phase_ = Phase::kReleasing;
+    state_ = RunState::kRunnable;
+    if (!sliced_ || !ran || vm().heap().stats().held_bytes <= kMaxBytesReleasedAtOnce) End(pools);
   } else {
     const bool waiting = ran && (blocking_call_ != 0 || !machine_.suspended());
     state_ = waiting ? RunState::kWaiting : RunState::kRunnable;
@@ -82,8 +95,15 @@ RunState Execution::Impl::Run(Pools& pools, Embedder& embedder, uint64_t slice_f
 
 void Execution::Impl::Cancel(Pools& pools, Abort reason) {
   if (ended()) return;
-  Interrupt(&pools, std::move(reason));
+  if (phase_ != Phase::kReleasing) Interrupt(&pools, std::move(reason));
   End(pools);
+}
+
+bool Execution::Impl::Answer(Reply reply) {
+  if (ended()) return false;
+  // The embedder cannot know yet that the run has failed, so a reply is no fault of its own.
+  if (phase_ == Phase::kReleasing) return failure_.has_value();
+  return Engine::Answer(std::move(reply));
 }
 
 void Execution::Impl::End(Pools& pools) {
@@ -189,7 +209,7 @@ RunState Execution::Run(Pools& pools, Embedder& embedder, uint64_t slice_fuel) {
 }
 
 bool Execution::Answer(Reply reply) {
-  return !impl_->ended() && impl_->Answer(std::move(reply));
+  return impl_->Answer(std::move(reply));
 }
 
 void Execution::Cancel(Pools& pools, ErrorCode code, std::string message) {

@@ -1,5 +1,8 @@
 #include "core/session/heap_memory.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <bit>
 #include <cstdlib>
 #include <memory>
@@ -45,6 +48,11 @@ void* PooledMemory::Allocate(size_t bytes) {
 
 void PooledMemory::Free(void* memory, size_t bytes) {
   pool_ ? pool_->Give(memory, bytes) : std::free(memory);
+}
+
+void PooledMemory::Discard(void* memory, size_t bytes) {
+  const auto page = static_cast<size_t>(getpagesize());
+  if (std::align(page, page, memory, bytes)) madvise(memory, bytes - bytes % page, MADV_DONTNEED);
 }
 
 SegmentMemory::SegmentMemory(std::span<std::byte> segment) {

@@ -41,6 +41,7 @@ class PooledMemory final : public MemorySource {
 
   void* Allocate(size_t bytes) override;
   void Free(void* memory, size_t bytes) override;
+  void Discard(void* memory, size_t bytes) override;
 
  private:
   BlockPool* pool_ = nullptr;

@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "core/vm/long_work.h"
+
 namespace sandglass {
 
 HostCalls::HostCalls(const RunOptions& options, JournalKeeper& journal, bool keep_arguments)
@@ -24,7 +26,7 @@ uint64_t HostCalls::Make(OpenCall call) {
   const uint64_t id = queue_.last_id() + 1;
   const std::string& name = options_.host_functions[call.function].name;
   if (journal_.active()) {
-    const JournalEntry entry = {JournalKind::kCall, id, DigestOfCall(name, call.args_json)};
+    const JournalEntry entry = {JournalKind::kCall, id, call.digest};
     call.repeated = journal_.replaying();
     if (!call.repeated) {
       journal_.Write(entry);
@@ -93,6 +95,14 @@ void HostCalls::MarkAnswered(OpenCall& call, Reply reply) {
   queue_.MarkAnswered(call, std::move(reply));
 }
 
+bool HostCalls::DigestReply(Vm& vm, uint64_t id) {
+  if (!journal_.active()) return false;
+  OpenCall* call = queue_.Find(id);
+  if (!call || call->stage != OpenCall::Stage::kAnswered || call->reply_digest) return false;
+  call->reply_digest = DigestOfReply(vm, call->reply);
+  return call->reply.text.size() > kUnitsPerPiece;
+}
+
 OpenCall HostCalls::Take(uint64_t id) {
   const OpenCall* call = queue_.Find(id);
   if (journal_.replaying()) {
@@ -104,12 +114,12 @@ OpenCall HostCalls::Take(uint64_t id) {
     if (call->stage != OpenCall::Stage::kAnswered) {
       journal_.FailAsDiverged("the snapshot lacks that reply");
     }
-    if (entry.value != DigestOfReply(call->reply)) {
+    if (entry.value != call->reply_digest) {
       journal_.FailAsDiverged("the snapshot holds a different reply");
     }
     journal_.Advance();
   } else if (journal_.active()) {
-    journal_.Write({JournalKind::kReply, id, DigestOfReply(call->reply)});
+    journal_.Write({JournalKind::kReply, id, call->reply_digest.value()});
   }
   return queue_.Remove(id);
 }

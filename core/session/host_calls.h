@@ -25,7 +25,7 @@ class HostCalls {
   // none of them.
   [[nodiscard]] bool AddRecordedReplies(std::vector<Reply> replies, uint64_t journalled_calls);
 
-  // Journals and queues a call, and returns its id.
+  // Journals and queues a call, and returns its id. With a journal, the call has its digest.
   uint64_t Make(OpenCall call);
   // Sends the calls whose turn has come.
   void Send(Embedder& embedder);
@@ -35,8 +35,11 @@ class HostCalls {
   bool AwaitsReply(uint64_t id);
   // Requires AwaitsReply.
   void Answer(Reply reply);
+  // Takes the digest of a reply that is about to be taken, if the journal needs it. Returns whether
+  // that gave way; if so, the caller must decide afresh what comes next.
+  [[nodiscard]] bool DigestReply(Vm& vm, uint64_t id);
   // Journals that an answered call's reply reaches the program, and closes the call. In a replay,
-  // ends the run unless that is what comes next.
+  // ends the run unless that is what comes next. Requires DigestReply.
   OpenCall Take(uint64_t id);
 
   CallQueue& queue() { return queue_; }

@@ -5,15 +5,20 @@
 #include <utility>
 
 #include "core/vm/errors.h"
+#include "core/vm/long_work.h"
 
 namespace sandglass {
 namespace {
 
 // 64-bit FNV-1a.
-uint64_t Digest(std::string_view first, std::string_view second) {
+uint64_t Digest(Vm& vm, std::string_view first, std::string_view second) {
   uint64_t digest = 0xCBF2'9CE4'8422'2325;
   for (const std::string_view part : {first, second}) {
-    for (const char byte : part) digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100'0000'01B3;
+    InPieces(vm, part.size(), kUnitsPerPiece, [&](size_t begin, size_t end) {
+      for (const char byte : part.substr(begin, end - begin)) {
+        digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100'0000'01B3;
+      }
+    });
   }
   return digest;
 }
@@ -40,12 +45,12 @@ std::string DescribeEntry(const JournalEntry& entry) {
 
 }  // namespace
 
-uint64_t DigestOfCall(std::string_view name, std::string_view args_json) {
-  return Digest(name, args_json);
+uint64_t DigestOfCall(Vm& vm, std::string_view name, std::string_view args_json) {
+  return Digest(vm, name, args_json);
 }
 
-uint64_t DigestOfReply(const Reply& reply) {
-  return Digest(reply.is_error ? "!" : "=", reply.text);
+uint64_t DigestOfReply(Vm& vm, const Reply& reply) {
+  return Digest(vm, reply.is_error ? "!" : "=", reply.text);
 }
 
 JournalKeeper::JournalKeeper(bool writes, std::vector<JournalEntry> earlier)

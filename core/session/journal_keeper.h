@@ -11,8 +11,11 @@
 namespace sandglass {
 
 // The digests in the journal. They catch accidents, and are part of the snapshot format.
-uint64_t DigestOfCall(std::string_view name, std::string_view args_json);
-uint64_t DigestOfReply(const Reply& reply);
+class Vm;
+
+// Each gives way if the text is longer than kUnitsPerPiece.
+uint64_t DigestOfCall(Vm& vm, std::string_view name, std::string_view args_json);
+uint64_t DigestOfReply(Vm& vm, const Reply& reply);
 
 // Reads an earlier journal until it ends, and writes the new entries from there on.
 class JournalKeeper {

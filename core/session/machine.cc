@@ -40,6 +40,13 @@ void Machine::DestroyVm(Pools* pools) {
   pooled_memory_.set_pool(nullptr);
 }
 
+bool Machine::DismantleHeapPiece(Pools& pools) {
+  pooled_memory_.set_pool(&pools.parts().blocks);
+  const bool more = vm_->heap().DismantlePiece();
+  pooled_memory_.set_pool(nullptr);
+  return more;
+}
+
 void Machine::GrantFuel(uint64_t units) {
   const uint64_t used = fuel_used();
   fuel_granted_ = std::min(options_.quotas.fuel, used + std::min(units, kMaxGrant));

@@ -28,6 +28,8 @@ class Machine {
   // Each requires that no task is suspended. Fuel and peak memory carry over to a new VM.
   void CreateVm();
   void DestroyVm(Pools* pools);
+  // A piece of DestroyVm's work. Returns whether more is left.
+  bool DismantleHeapPiece(Pools& pools);
 
   // Lets the VM use this much more fuel, within the quota, before it calls Host::Refuel.
   void GrantFuel(uint64_t units);

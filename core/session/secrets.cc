@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "core/base/json_text.h"
 #include "core/builtins/inspect.h"
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
+#include "core/vm/long_work.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
@@ -15,6 +17,8 @@ namespace {
 
 constexpr size_t kMaxSpellings = 1000;
 constexpr size_t kMaxBytes = size_t{1} << 20;
+constexpr size_t kBytesPerPiece = size_t{1} << 16;
+constexpr size_t kBytesPerSearch = 16;  // What starting one costs.
 
 std::string_view WithoutQuotes(std::string_view quoted) {
   return quoted.substr(1, quoted.size() - 2);
@@ -37,13 +41,17 @@ bool Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> pol
   }
   while (!pending.empty()) {
     const Value value = pending.Pop();
+    vm.Charge(1);
     if (!value.IsObject()) {
       AddScalar(vm, value);
       continue;
     }
     ValueList keys(vm);
     value.AsObject()->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
-    for (const Value key : keys) pending.Push(value.AsObject()->Get(vm, PropertyKey::FromRaw(key)));
+    for (const Value key : keys) {
+      vm.Charge(1);
+      pending.Push(value.AsObject()->Get(vm, PropertyKey::FromRaw(key)));
+    }
   }
   return found_all;
 }
@@ -88,21 +96,29 @@ void Secrets::AddSpelling(std::string_view text) {
   spellings_.emplace_back(text);
 }
 
-std::string Secrets::Redact(std::string_view text) const {
+std::string Secrets::Redact(std::string_view text, Vm* vm) const {
+  std::optional<Pacer> pacer;
+  if (vm != nullptr) pacer.emplace(*vm, kBytesPerPiece);
   // Marking first keeps one secret from hiding part of another that overlaps it.
   std::vector<bool> hidden(text.size());
   for (const std::string& spelling : spellings_) {
     for (size_t from = 0; from < text.size();) {
-      const void* found =
-          memmem(text.data() + from, text.size() - from, spelling.data(), spelling.size());
-      if (!found) break;
-      from = static_cast<const char*>(found) - text.data();
-      std::fill_n(hidden.begin() + static_cast<ptrdiff_t>(from), spelling.size(), true);
-      from += spelling.size();
+      const size_t starts = std::max(kBytesPerPiece, spelling.size());
+      const std::string_view piece = text.substr(from, starts + spelling.size() - 1);
+      const auto* found = static_cast<const char*>(
+          memmem(piece.data(), piece.size(), spelling.data(), spelling.size()));
+      const size_t passed = found ? found - piece.data() + spelling.size() : starts;
+      if (found) std::fill_n(hidden.begin() + (found - text.data()), spelling.size(), true);
+      if (pacer) pacer->Count(std::min(passed, piece.size()) + kBytesPerSearch);
+      from += passed;
     }
   }
   std::string redacted;
+  // The most that it can come to, so that it is never moved. Only what is written is touched.
+  if (text.size() > kBytesPerPiece)
+    redacted.reserve((text.size() / 2 + 1) * (kRedacted.size() + 1));
   for (size_t i = 0; i < text.size(); ++i) {
+    if (pacer) pacer->Count();
     if (!hidden[i]) {
       redacted += text[i];
     } else if (i == 0 || !hidden[i - 1]) {

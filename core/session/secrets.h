@@ -26,7 +26,8 @@ class Secrets {
   bool empty() const { return spellings_.empty(); }
   size_t spelling_count() const { return spellings_.size(); }
   // `text` with each secret replaced. This finds copies, and not what was computed from them.
-  std::string Redact(std::string_view text) const;
+  // With a Vm, it gives way as long_work.h describes.
+  std::string Redact(std::string_view text, Vm* vm = nullptr) const;
 
  private:
   void AddScalar(Vm& vm, Value value);

@@ -8,7 +8,7 @@ namespace sandglass {
 
 uint32_t TimerQueue::Add(const Timer& timer) {
   if (last_id_ == UINT32_MAX) throw Abort{ErrorCode::kLimit, "The program set too many timers."};
-  timers_.emplace(++last_id_, timer);
+  timers_.emplace_hint(timers_.end(), ++last_id_, timer);
   order_.emplace(timer.due_ms, last_id_);
   return last_id_;
 }
@@ -40,7 +40,7 @@ Array* TimerQueue::TakeFirst(int64_t now_ms) {
 }
 
 void TimerQueue::Trace(Tracer& tracer) const {
-  for (const auto& [id, timer] : timers_) tracer.Visit(timer.call);
+  for (const auto& [id, timer] : timers_) tracer.VisitOneOfMany(timer.call);
 }
 
 }  // namespace sandglass

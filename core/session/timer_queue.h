@@ -1,9 +1,10 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
+
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <set>
 #include <utility>
 
 namespace sandglass {
@@ -35,10 +36,12 @@ class TimerQueue {
   void Trace(Tracer& tracer) const;
 
  private:
-  static constexpr size_t kBytesPerTimer = 144;  // A node in each tree.
+  static constexpr size_t kBytesPerTimer =
+      144;  // In both trees, with their nodes at their emptiest.
 
-  std::map<uint32_t, Timer> timers_;
-  std::set<std::pair<int64_t, uint32_t>> order_;
+  // B-trees, whose few nodes are quick to walk and to free.
+  absl::btree_map<uint32_t, Timer> timers_;
+  absl::btree_set<std::pair<int64_t, uint32_t>> order_;
   uint32_t last_id_ = 0;
 };
 

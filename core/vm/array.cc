@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/vm/errors.h"
+#include "core/vm/long_work.h"
 #include "core/vm/object_storage.h"
 #include "core/vm/value_list.h"
 
@@ -46,7 +47,7 @@ void Array::MoveTo(Vm& vm, size_t front, size_t capacity) {
     storage = ValueArray::New(vm, capacity, elements())->data();
   } else {
     storage = ValueArray::New(vm, front + capacity)->data();
-    std::copy_n(elements_, size_, storage + front);
+    CopyInPieces(vm, elements_, size_, storage + front);
   }
   elements_ = storage + front;
   capacity_ = capacity;
@@ -66,7 +67,7 @@ void Array::Resize(Vm& vm, size_t size) {
   Reserve(vm, size);
   const size_t begin = std::min<size_t>(size, size_);
   const size_t end = std::max<size_t>(size, size_);
-  std::fill(elements_ + begin, elements_ + end, Value::Empty());
+  FillInPieces(vm, elements_ + begin, end - begin, Value::Empty());
   size_ = size;
   vm.ChargeBytes((end - begin) * sizeof(Value));
 }
@@ -90,7 +91,7 @@ void Array::InsertFront(Vm& vm, uint32_t count) {
   front_ -= count;
   size_ += count;
   capacity_ += count;
-  std::fill_n(elements_, count, Value::Empty());
+  FillInPieces(vm, elements_, count, Value::Empty());
 }
 
 void Array::MakeSparse(Vm& vm) {

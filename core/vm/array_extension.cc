@@ -1,7 +1,6 @@
 #include "core/vm/array_extension.h"
 
-#include <algorithm>
-
+#include "core/vm/long_work.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -20,7 +19,7 @@ Array* ExtendArray(Vm& vm, const Array* array, Value element) {
     static_cast<Cell&>(*extended) = header;
   } else {
     extended->Resize(vm, size);
-    std::copy_n(array->data(), size, extended->data());
+    CopyInPieces(vm, array->data(), size, extended->data());
   }
   extended->Push(vm, element);
   return extended;

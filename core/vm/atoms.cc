@@ -25,8 +25,8 @@ void AtomTable::MoveTo(std::span<String*> slots) {
   slots_ = slots;
 }
 
-void AtomTable::RemoveUnmarked() {
-  count_ -= RemoveUnmarkedFromSlots(slots_, &Atoms::HashOf);
+void AtomTable::RemoveUnmarked(Vm& vm) {
+  count_ -= RemoveUnmarkedFromSlots(vm, slots_, &Atoms::HashOf);
 }
 
 String* Atoms::Find(StringView text, uint32_t hash) const {
@@ -90,8 +90,8 @@ void Atoms::MakeRoom() {
   if (!own_.IsFull()) return;
   const size_t capacity = std::max<size_t>(16, 2 * own_.slots().size());
   Bytes* storage = Bytes::New(vm_, capacity * sizeof(String*));
-  AtomTable grown;
-  grown.MoveTo({storage->data<String*>(), capacity});
+  FillInPieces<String*>(vm_, storage->data<String*>(), capacity, nullptr);
+  AtomTable grown({storage->data<String*>(), capacity});
   const std::span<String* const> atoms = own_.slots();
   InPieces(vm_, atoms.size(), kHashedEntriesPerPiece, [&](size_t begin, size_t end) {
     for (String* atom : atoms.subspan(begin, end - begin)) {

@@ -10,13 +10,17 @@ namespace sandglass {
 // An open-addressed set of atoms, over memory that its owner provides.
 class AtomTable {
  public:
+  AtomTable() = default;
+  // All the slots are null, and their number is a power of two.
+  explicit AtomTable(std::span<String*> slots) : slots_(slots) {}
+
   String* Find(StringView text, uint32_t hash) const;
   bool IsFull() const { return 2 * (count_ + 1) > slots_.size(); }
   // Requires that the table is not full, and lacks the atom.
   void Insert(String* atom);
   // Moves every atom to `slots`, whose size is a power of two.
   void MoveTo(std::span<String*> slots);
-  void RemoveUnmarked();
+  void RemoveUnmarked(Vm& vm);
 
   std::span<String* const> slots() const { return slots_; }
 
@@ -45,7 +49,7 @@ class Atoms {
   void AddModule(const AtomTable& atoms);
   const AtomTable& own() const { return own_; }
   Bytes* storage() const { return storage_; }
-  void RemoveUnmarked() { own_.RemoveUnmarked(); }
+  void RemoveUnmarked() { own_.RemoveUnmarked(vm_); }
 
   static uint32_t HashOf(const String* atom) { return atom->hash_; }
 

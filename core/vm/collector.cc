@@ -1,8 +1,7 @@
 // The marking half of the collector.
 
 #include <algorithm>
-#include <cstdlib>
-#include <new>
+#include <span>
 #include <vector>
 
 #include "core/vm/frame.h"
@@ -14,37 +13,87 @@
 namespace sandglass {
 namespace {
 
+constexpr size_t kCellsPerChunk = 2048;
+// About a millisecond, if each is to memory that the processor has not cached.
+constexpr size_t kReferencesPerPiece = 16384;
+constexpr size_t kWordsPerPiece = 131072;  // Of the stacks, read or compared.
+
 // Adds each word as an address, whether it is a Value or a bare pointer.
 __attribute__((no_sanitize("address", "thread"))) void AddWords(const void* begin, const void* end,
-                                                                std::vector<char*>& addresses) {
+                                                                std::vector<char*>& addresses,
+                                                                Pacer& pacer) {
   constexpr uint64_t kLowestAddress = 4096;
   const uintptr_t aligned = (reinterpret_cast<uintptr_t>(begin) + 7) & ~uintptr_t{7};
   for (const auto* word = reinterpret_cast<const uint64_t*>(aligned); word < end; ++word) {
     const Value value = Value::FromBits(*word);
     const bool pointer = value.IsCell() || (value.tag() == 0 && value.bits() >= kLowestAddress);
     if (pointer) addresses.push_back(value.AsPointer<char>());
+    pacer.Count();
   }
 }
 
 // Not inlined, so that the registers which its caller saved lie above its frame.
-__attribute__((noinline)) void AddNativeStack(const Stacks& stacks, std::vector<char*>& addresses) {
-  AddWords(__builtin_frame_address(0), stacks.native.data() + stacks.native.size(), addresses);
+__attribute__((noinline)) void AddNativeStack(const Stacks& stacks, std::vector<char*>& addresses,
+                                              Pacer& pacer) {
+  AddWords(__builtin_frame_address(0), stacks.native.data() + stacks.native.size(), addresses,
+           pacer);
+}
+
+// Calls `visit` with pieces of `items`.
+template <typename T, typename Visit>
+void VisitInPieces(std::span<T> items, Pacer& pacer, Visit visit) {
+  while (!items.empty()) {
+    const size_t count = std::min(items.size(), kReferencesPerPiece);
+    visit(items.first(count));
+    items = items.subspan(count);
+    pacer.Count(count);
+  }
+}
+
+void TraceLargeCell(Tracer& tracer, Cell* cell, Pacer& pacer) {
+  if (cell->kind == CellKind::kValueArray) {
+    VisitInPieces(static_cast<ValueArray*>(cell)->values(), pacer,
+                  [&](std::span<const Value> values) { tracer.VisitAll(values); });
+  } else if (cell->kind == CellKind::kPropertyTable) {
+    const auto* table = static_cast<PropertyTable*>(cell);
+    VisitInPieces(std::span(table->keys(), table->count()), pacer, [&](auto keys) {
+      for (const PropertyKey key : keys) tracer.Visit(key.raw());
+    });
+  } else {
+    TraceCell(tracer, cell);
+    const bool has_registers = cell->kind == CellKind::kCoroutine;
+    pacer.Count(has_registers ? cell->extent : 1);
+  }
 }
 
 }  // namespace
 
 Tracer::~Tracer() {
-  std::free(begin_);
+  for (Cell** chunk : chunks_) delete[] chunk;
 }
 
-void Tracer::Grow() {
-  const size_t size = top_ - begin_;
-  const size_t capacity = std::max<size_t>(1024, 2 * size);
-  auto* cells = static_cast<Cell**>(std::realloc(begin_, capacity * sizeof(Cell*)));
-  if (cells == nullptr) throw std::bad_alloc();
-  begin_ = cells;
-  top_ = cells + size;
-  end_ = cells + capacity;
+void Tracer::VisitOneOfMany(const Cell* cell) {
+  Visit(cell);
+  if (++visited_of_many_ % kReferencesPerPiece == 0) GiveWay(vm_);
+}
+
+void Tracer::OpenNextChunk() {
+  if (chunks_in_use_ == chunks_.size()) {
+    chunks_.push_back(nullptr);
+    chunks_.back() = new Cell*[kCellsPerChunk];
+  }
+  begin_ = chunks_[chunks_in_use_++];
+  end_ = begin_ + kCellsPerChunk;
+  top_ = begin_;
+}
+
+// Requires that the current chunk is empty. False if there is none before it.
+bool Tracer::ReopenFullChunk() {
+  if (chunks_in_use_ <= 1) return false;
+  begin_ = chunks_[--chunks_in_use_ - 1];
+  end_ = begin_ + kCellsPerChunk;
+  top_ = end_;
+  return true;
 }
 
 void Heap::Collect() {
@@ -53,7 +102,7 @@ void Heap::Collect() {
   FinishSweeping();  // From here, every cell that is not free can safely be traced.
   free_spans_ = nullptr;
 
-  Tracer tracer;
+  Tracer tracer(vm_);
   MarkFromStacks(tracer);
   vm_.TraceRoots(tracer);
   Drain(tracer);
@@ -69,7 +118,7 @@ void Heap::Collect() {
   // Marking costs in proportion to what is alive, so allowing a multiple of that to be allocated
   // bounds its share of the time. Large heaps trade some of that for memory.
   constexpr size_t kMostExtraBytes = size_t{32} << 20;
-  const size_t live = stats_.live_bytes;
+  const size_t live = stats_.live_bytes + vm_.stack_bytes();
   collection_threshold_ = std::max(kMinThreshold, live + std::min(2 * live, kMostExtraBytes));
 }
 
@@ -77,11 +126,19 @@ void Heap::MarkFromStacks(Tracer& tracer) {
   __builtin_unwind_init();  // Spills the callee-saved registers into this frame.
   const Stacks& stacks = vm_.stacks_;
   std::vector<char*> addresses;
-  if (!stacks.native.empty()) AddNativeStack(stacks, addresses);
-  if (vm_.frame() != nullptr) AddWords(stacks.registers.data(), vm_.frame()->top, addresses);
-  std::sort(addresses.begin(), addresses.end());
+  addresses.reserve(vm_.stack_bytes() / sizeof(Value));
+  Pacer pacer(vm_, kWordsPerPiece);
+  if (!stacks.native.empty()) AddNativeStack(stacks, addresses, pacer);
+  if (vm_.frame() != nullptr) {
+    AddWords(stacks.registers.data(), vm_.frame()->top, addresses, pacer);
+  }
+  std::sort(addresses.begin(), addresses.end(), [&](const char* left, const char* right) {
+    pacer.Count();
+    return left < right;
+  });
 
   for (Region* region = large_cells_; region != nullptr; region = region->next) {
+    pacer.Count(kWordsPerPiece / kReferencesPerPiece);
     const auto address = std::lower_bound(addresses.begin(), addresses.end(), region->begin());
     if (address != addresses.end() && *address <= region->end()) tracer.Visit(region->first_cell());
   }
@@ -93,34 +150,36 @@ void Heap::MarkFromStacks(Tracer& tracer) {
       while (start + cell->cell_size <= *address) {
         start += cell->cell_size;
         cell = reinterpret_cast<Cell*>(start);
+        pacer.Count();
       }
       if (cell->kind != CellKind::kFree) tracer.Visit(cell);
+      pacer.Count();
     }
   }
 }
 
 void Heap::Drain(Tracer& tracer) {
+  // A cell has at most one reference for each word.
+  constexpr size_t kBytesPerPiece = 2 * kReferencesPerPiece * sizeof(Value);
+  Pacer large_cells(vm_, kReferencesPerPiece);
   size_t cells = 0;
   size_t bytes = 0;
-  while (tracer.top_ != tracer.begin_) {
+  size_t end_of_piece = kBytesPerPiece;
+  while (tracer.top_ != tracer.begin_ || tracer.ReopenFullChunk()) {
     Cell* const cell = *--tracer.top_;
-    bytes += cell->cell_size;
-    if (cell->cell_size == 0 && cell->kind == CellKind::kValueArray) {
-      const std::span<const Value> values = static_cast<ValueArray*>(cell)->values();
-      InPieces(vm_, values.size(), kCellsPerTurn, [&](size_t begin, size_t end) {
-        tracer.VisitAll(values.subspan(begin, end - begin));
-      });
-    } else {
-      TraceCell(tracer, cell);
+    ++cells;
+    if (cell->cell_size == 0) [[unlikely]] {
+      TraceLargeCell(tracer, cell, large_cells);
+      continue;
     }
-    if (++cells % kCellsPerTurn == 0) YieldToHost();
+    bytes += cell->cell_size;
+    TraceCell(tracer, cell);
+    if (bytes < end_of_piece) continue;
+    end_of_piece = bytes + kBytesPerPiece;
+    GiveWay(vm_);
   }
   stats_.live_cells = cells;
   stats_.live_bytes = bytes;
-}
-
-void Heap::YieldToHost() {
-  GiveWay(vm_);
 }
 
 void Heap::Freeze() {

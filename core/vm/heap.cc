@@ -7,9 +7,11 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "core/vm/errors.h"
 #include "core/vm/heap_region.h"
+#include "core/vm/long_work.h"
 
 #if defined(__SANITIZE_ADDRESS__) || defined(SANDGLASS_ADDRESS_SANITIZER)
 #include <sanitizer/asan_interface.h>
@@ -26,6 +28,12 @@ constexpr size_t kMinSpanBytes = 32;
 constexpr int kMaxFutileCollections = 4;
 constexpr int kDeadCellPattern = 0xDB;
 
+// Each is about a millisecond's work.
+constexpr size_t kBytesSweptPerPiece = size_t{4} << 20;
+constexpr size_t kBytesFreedPerPiece = size_t{8} << 20;
+// An allocator returns a larger cell to the system at once, which would take too long.
+constexpr size_t kMaxBytesFreedWhole = size_t{32} << 20;
+
 Cell* MarkAsFree(char* begin, char* end) {
   auto* cell = reinterpret_cast<Cell*>(begin);
   *cell = {CellKind::kFree, 0, static_cast<uint16_t>(end - begin), 0};
@@ -37,13 +45,22 @@ Cell* MarkAsFree(char* begin, char* end) {
 Heap::Heap(Vm& vm, const HeapOptions& options) : vm_(vm), options_(options) {}
 
 Heap::~Heap() {
-  for (Region* region : {swept_blocks_, unswept_blocks_, large_cells_}) {
+  for (Region* region : {swept_blocks_, unswept_blocks_, large_cells_, dead_large_cells_}) {
     while (region != nullptr) {
       Region* const next = region->next;
       FreeRegion(region);
       region = next;
     }
   }
+}
+
+bool Heap::DismantlePiece() {
+  for (Region** regions : {&dead_large_cells_, &large_cells_, &swept_blocks_, &unswept_blocks_}) {
+    if (*regions == nullptr) continue;
+    FreePieceOf(*regions);
+    return true;
+  }
+  return false;
 }
 
 size_t Heap::used_bytes() const {
@@ -63,7 +80,7 @@ void Heap::Reserve(size_t bytes) {
 Cell* Heap::AllocateSlowly(CellKind kind, size_t bytes, uint32_t extent) {
   if (bytes > options_.limit_bytes) FailAtLimit();
   // A test can thus also pause a run at every allocation, and end it at any.
-  if (options_.collect_at_every_allocation) YieldToHost();
+  if (options_.collect_at_every_allocation) GiveWay(vm_);
   if (allocated_since_collection_ >= collection_threshold_ ||
       options_.collect_at_every_allocation) {
     Collect();
@@ -104,8 +121,10 @@ void Heap::CloseSpan() {
 }
 
 bool Heap::OpenSpan(size_t bytes) {
+  Pacer pacer(vm_, kBytesSweptPerPiece);
   while (free_spans_ != nullptr || unswept_blocks_ != nullptr) {
     if (free_spans_ == nullptr) {
+      pacer.Count(unswept_blocks_->bytes);
       SweepNextBlock();
       continue;
     }
@@ -173,8 +192,9 @@ void Heap::SweepNextBlock() {
 
 // Sweeps what allocation has not come to, and gives back the blocks that are empty.
 void Heap::FinishSweeping() {
-  size_t blocks_swept = 0;
+  Pacer pacer(vm_, kBytesSweptPerPiece);
   while (unswept_blocks_ != nullptr) {
+    pacer.Count(unswept_blocks_->bytes);
     Region* const block = unswept_blocks_;
     unswept_blocks_ = block->next;
     if (SweepBlock(block)) {
@@ -185,12 +205,11 @@ void Heap::FinishSweeping() {
       block_bytes_ -= block->bytes;
       FreeRegion(block);
     }
-    if (++blocks_swept % kBlocksPerTurn == 0) YieldToHost();
   }
 }
 
 void Heap::SweepLargeCells() {
-  size_t bytes_freed = 0;
+  Pacer pacer(vm_, kHashedEntriesPerPiece);
   Region** link = &large_cells_;
   while (Region* const region = *link) {
     Cell* const cell = region->first_cell();
@@ -200,13 +219,28 @@ void Heap::SweepLargeCells() {
       link = &region->next;
     } else {
       *link = region->next;
-      bytes_freed += region->bytes;
-      FreeRegion(region);
+      region->next = std::exchange(dead_large_cells_, region);
     }
-    if (bytes_freed >= kBlocksPerTurn * MemorySource::kMaxBlockBytes) {
-      bytes_freed = 0;
-      YieldToHost();
+    pacer.Count();
+  }
+  while (dead_large_cells_ != nullptr) {
+    FreePieceOf(dead_large_cells_);
+    if (dead_large_cells_ != nullptr) GiveWay(vm_);
+  }
+}
+
+void Heap::FreePieceOf(Region*& regions) {
+  for (size_t freed = 0; regions != nullptr && freed < kBytesFreedPerPiece;) {
+    const size_t left = regions->bytes - sizeof(Region) - discarded_bytes_;
+    if (freed > 0 && left > kBytesFreedPerPiece) return;
+    if (regions->bytes > kMaxBytesFreedWhole && left > kBytesFreedPerPiece && options_.source) {
+      options_.source->Discard(regions->begin() + discarded_bytes_, kBytesFreedPerPiece);
+      discarded_bytes_ += kBytesFreedPerPiece;
+      return;
     }
+    freed += left;
+    discarded_bytes_ = 0;
+    FreeRegion(std::exchange(regions, regions->next));
   }
 }
 

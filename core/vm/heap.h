@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "core/vm/cell.h"
 
@@ -22,6 +23,8 @@ class MemorySource {
   // Returns memory aligned to 8 bytes, or null if there is none.
   virtual void* Allocate(size_t bytes) = 0;
   virtual void Free(void* memory, size_t bytes) = 0;
+  // A part of a very large cell that will soon be freed, and is not read again.
+  virtual void Discard(void* /*memory*/, size_t /*bytes*/) {}
 
  protected:
   ~MemorySource() = default;
@@ -39,21 +42,29 @@ class Tracer {
   void VisitAll(std::span<const Value> values) {
     for (const Value value : values) Visit(value);
   }
+  // For each of a list of any length, outside the heap. May give way, as long_work.h describes.
+  void VisitOneOfMany(const Cell* cell);
 
  private:
   friend class Heap;
 
-  Tracer() = default;
+  explicit Tracer(Vm& vm) : vm_(vm) {}
   ~Tracer();
 
   void Mark(Cell* cell) {
     cell->flags |= Cell::kMarked;
-    if (top_ == end_) Grow();
+    if (top_ == end_) OpenNextChunk();
     *top_++ = cell;
   }
-  void Grow();
+  void OpenNextChunk();
+  bool ReopenFullChunk();
 
-  // Marked cells whose own references are still to be visited.
+  Vm& vm_;
+  size_t visited_of_many_ = 0;
+  // Marked cells whose own references are still to be visited: a stack, in chunks so that growing
+  // it copies nothing.
+  std::vector<Cell**> chunks_;
+  size_t chunks_in_use_ = 0;
   Cell** begin_ = nullptr;
   Cell** top_ = nullptr;
   Cell** end_ = nullptr;
@@ -111,6 +122,9 @@ class Heap {
   void Collect();
   // Makes every cell immortal. Nothing may be allocated afterwards.
   void Freeze();
+  // Frees about a millisecond's worth of the heap, live or not, which leaves it fit only to be
+  // destroyed. Returns whether any is left.
+  bool DismantlePiece();
 
   const HeapStats& stats() const { return stats_; }
   size_t limit_bytes() const { return options_.limit_bytes; }
@@ -122,9 +136,6 @@ class Heap {
 
   // The least that may be allocated between collections.
   static constexpr size_t kMinThreshold = size_t{1} << 20;
-  // About a millisecond of a collection's work.
-  static constexpr size_t kCellsPerTurn = 65536;
-  static constexpr size_t kBlocksPerTurn = 256;
 
   Cell* AllocateSlowly(CellKind kind, size_t bytes, uint32_t extent);
   Cell* AllocateSmall(size_t bytes);
@@ -137,10 +148,10 @@ class Heap {
   void SweepLargeCells();
   Region* TryNewRegion(size_t bytes);
   void FreeRegion(Region* region);
+  void FreePieceOf(Region*& regions);
   void CollectAtLimit();
   void MarkFromStacks(Tracer& tracer);
   void Drain(Tracer& tracer);
-  void YieldToHost();
   [[noreturn]] void FailAtLimit() const;
 
   struct FreeSpan;
@@ -154,6 +165,8 @@ class Heap {
   Region* swept_blocks_ = nullptr;
   Region* unswept_blocks_ = nullptr;
   Region* large_cells_ = nullptr;
+  Region* dead_large_cells_ = nullptr;
+  size_t discarded_bytes_ = 0;  // Of the region that FreePieceOf is at.
   size_t block_bytes_ = 0;
   size_t allocated_since_collection_ = 0;
   size_t collection_threshold_ = kMinThreshold;

@@ -14,7 +14,7 @@ class Array;
 class Promise;
 class Tracer;
 
-// All that the VM and its built-ins ask of the world. Any call but TraceRoots may suspend the
+// All that the VM and its built-ins ask of the world. Any call may suspend the
 // fiber or throw Abort; none may run script.
 class Host {
  public:
@@ -43,7 +43,8 @@ class Host {
   // not being a function. Empty if there is nothing to say.
   virtual std::string Hint(Value /*base*/, std::string_view /*name*/) { return {}; }
 
-  // Visits the values that the host keeps outside the heap and the native stack.
+  // Visits the values that the host keeps outside the heap and the native stack. It suspends only
+  // by way of the tracer.
   virtual void TraceRoots(Tracer& /*tracer*/) {}
 
  protected:

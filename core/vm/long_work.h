@@ -35,4 +35,35 @@ SANDGLASS_INLINE void InPieces(Vm& vm, size_t count, size_t piece, Work&& work) 
   }
 }
 
+template <typename T>
+SANDGLASS_INLINE void FillInPieces(Vm& vm, T* out, size_t count, T value) {
+  InPieces(vm, count, kValuesPerPiece,
+           [&](size_t begin, size_t end) { std::fill(out + begin, out + end, value); });
+}
+
+// The two must not overlap.
+template <typename T>
+SANDGLASS_INLINE void CopyInPieces(Vm& vm, const T* items, size_t count, T* out) {
+  InPieces(vm, count, kValuesPerPiece,
+           [&](size_t begin, size_t end) { std::copy(items + begin, items + end, out + begin); });
+}
+
+// For work that is not one plain loop: gives way whenever the steps add up to a piece.
+class Pacer {
+ public:
+  Pacer(Vm& vm, size_t piece) : vm_(vm), piece_(piece) {}
+
+  void Count(size_t steps = 1) {
+    steps_ += steps;
+    if (steps_ < piece_) return;
+    steps_ = 0;
+    GiveWay(vm_);
+  }
+
+ private:
+  Vm& vm_;
+  const size_t piece_;
+  size_t steps_ = 0;
+};
+
 }  // namespace sandglass

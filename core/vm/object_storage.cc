@@ -85,7 +85,7 @@ PropertyTable* ObjectStorage::CopyTable(Vm& vm, const Shape* shape, uint32_t cap
   capacity = PropertyTable::CapacityFor(capacity);
   auto* table = vm.heap().Allocate<PropertyTable>(CellKind::kPropertyTable,
                                                   PropertyTable::BytesFor(capacity));
-  table->Initialize(capacity);
+  table->Initialize(capacity, &vm);
   InPieces(vm, shape->count(), kHashedEntriesPerPiece, [&](uint32_t begin, uint32_t end) {
     for (uint32_t slot = begin; slot < end; ++slot) {
       const PropertyKey key = shape->KeyAt(slot);
@@ -171,10 +171,12 @@ void ObjectStorage::Compact(Vm& vm, Object* object, uint32_t capacity) {
   PropertyTable* const table = CopyTable(vm, shape, capacity);
   if (table->count() != shape->count()) {
     Value* out = object->slots_;
-    for (uint32_t slot = 0; slot < shape->count(); ++slot) {
-      if (!shape->KeyAt(slot).IsNone()) *out++ = object->slots_[slot];
-    }
-    std::fill(out, object->slots_ + shape->count(), Value());
+    InPieces(vm, shape->count(), kValuesPerPiece, [&](uint32_t begin, uint32_t end) {
+      for (uint32_t slot = begin; slot < end; ++slot) {
+        if (!shape->KeyAt(slot).IsNone()) *out++ = object->slots_[slot];
+      }
+    });
+    FillInPieces(vm, out, shape->count() - table->count(), Value());
   }
   shape->table = table;
   shape->extent = table->count();

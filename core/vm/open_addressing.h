@@ -9,6 +9,7 @@
 #include <span>
 
 #include "core/vm/cell.h"
+#include "core/vm/long_work.h"
 
 namespace sandglass {
 
@@ -44,17 +45,21 @@ void PlaceAllInSlots(std::span<T*> slots, std::span<T*> cells, HashOf hash_of) {
 }
 
 // Returns how many were removed. A survivor that follows a removal in its cluster is placed again,
-// so that no gap hides it.
+// so that no gap hides it. It gives way only between clusters, where the table is whole.
 template <typename T, typename HashOf>
-size_t RemoveUnmarkedFromSlots(std::span<T*> slots, HashOf hash_of) {
+size_t RemoveUnmarkedFromSlots(Vm& vm, std::span<T*> slots, HashOf hash_of) {
   const size_t start = std::find(slots.begin(), slots.end(), nullptr) - slots.begin();
   size_t removed = 0;
+  size_t end_of_piece = 2 * kHashedEntriesPerPiece;  // At least half of the slots are null.
   bool cluster_has_gap = false;
   for (size_t step = 1; step < slots.size(); ++step) {
     T*& slot = slots[(start + step) & (slots.size() - 1)];
     T* const cell = slot;
     if (cell == nullptr) {
       cluster_has_gap = false;
+      if (step < end_of_piece) continue;
+      end_of_piece = step + 2 * kHashedEntriesPerPiece;
+      GiveWay(vm);
     } else if (!cell->Has(Cell::kMarked)) {
       slot = nullptr;
       cluster_has_gap = true;

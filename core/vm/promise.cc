@@ -6,6 +6,7 @@
 #include "core/vm/array.h"
 #include "core/vm/errors.h"
 #include "core/vm/function.h"
+#include "core/vm/long_work.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -41,8 +42,13 @@ void TrackRejection(Vm& vm, Promise* promise) {
   if (rejections == nullptr) rejections = Array::New(vm);
   if (rejections->size() == rejections->capacity()) {
     const std::span<Value> promises = rejections->elements();
+    Pacer pacer(vm, kHashedEntriesPerPiece);
+    const auto is_handled = [&](Value promise) {
+      pacer.Count();
+      return IsHandled(promise);
+    };
     const size_t kept =
-        std::remove_if(promises.begin(), promises.end(), IsHandled) - promises.begin();
+        std::remove_if(promises.begin(), promises.end(), is_handled) - promises.begin();
     rejections->Resize(vm, kept);
     rejections->Reserve(vm, 2 * kept);
   }
@@ -213,7 +219,9 @@ void RunNextJob(Vm& vm) {
 
 Promise* FirstUnhandledRejection(Vm& vm) {
   if (const Array* rejections = JobQueue::rejections(vm)) {
+    Pacer pacer(vm, kHashedEntriesPerPiece);
     for (const Value promise : rejections->elements()) {
+      pacer.Count();
       if (!IsHandled(promise)) return promise.AsPointer<Promise>();
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/vm/long_work.h"
 #include "core/vm/object_storage.h"
 #include "core/vm/open_addressing.h"
 #include "core/vm/vm.h"
@@ -19,10 +20,11 @@ uint32_t PropertyTable::CapacityFor(uint32_t count) {
   return std::max(kMaxLinearCapacity, std::bit_ceil(count));
 }
 
-void PropertyTable::Initialize(uint32_t capacity) {
+void PropertyTable::Initialize(uint32_t capacity, Vm* vm) {
   extent = capacity;
   count_ = 0;
   deleted_ = 0;
+  if (vm != nullptr) return FillInPieces(*vm, buckets(), bucket_count(), kNotFound);
   std::fill_n(buckets(), bucket_count(), kNotFound);
 }
 

@@ -49,7 +49,8 @@ class PropertyTable : public Cell {
   // `capacity` is at most kMaxLinearCapacity, or a power of two.
   static size_t BytesFor(uint32_t capacity);
   static uint32_t CapacityFor(uint32_t count);
-  void Initialize(uint32_t capacity);
+  // With a Vm, it gives way as long_work.h describes.
+  void Initialize(uint32_t capacity, Vm* vm = nullptr);
 
   uint32_t capacity() const { return extent; }
   uint32_t count() const { return count_; }

@@ -25,6 +25,9 @@ void StringBuilder::AppendSlowly(StringView units) {
     CopyMetered(vm_, units, data_ + length_);
   }
   length_ = needed;
+  if (length_ <= quick_end_) return;
+  quick_end_ = std::min(capacity_, length_ + kUnitsPerPiece);
+  if (length_ > kUnitsPerPiece) GiveWay(vm_);
 }
 
 // Past the small buffer, the units are those of a string that Finish only has to shorten.
@@ -37,6 +40,7 @@ void StringBuilder::Reallocate(size_t capacity, bool wide) {
   }
   data_ = buffer->mutable_units<uint8_t>();
   capacity_ = capacity;
+  quick_end_ = std::min(capacity, length_ + kUnitsPerPiece);
   wide_ = wide;
 }
 

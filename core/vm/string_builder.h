@@ -18,14 +18,14 @@ class StringBuilder {
   StringBuilder& operator=(const StringBuilder&) = delete;
 
   void AppendUnit(char16_t unit) {
-    if (length_ < capacity_ && !wide_ && unit <= 0xFF) {
+    if (length_ < quick_end_ && !wide_ && unit <= 0xFF) {
       data_[length_++] = static_cast<uint8_t>(unit);
     } else {
       AppendSlowly({&unit, 1, true});
     }
   }
   void Append(StringView units) {
-    if (units.length() <= capacity_ - length_ && !wide_ && !units.wide()) {
+    if (units.length() <= quick_end_ - length_ && !wide_ && !units.wide()) {
       std::memcpy(data_ + length_, units.data(), units.length());
       length_ += units.length();
     } else {
@@ -56,6 +56,9 @@ class StringBuilder {
   uint8_t* data_ = inline_;
   size_t length_ = 0;
   size_t capacity_ = kInlineBytes;  // In units.
+  // How far the inline paths may go: within the capacity, and never so far that filling a large
+  // buffer would not pause.
+  size_t quick_end_ = kInlineBytes;
   bool wide_ = false;
   alignas(char16_t) uint8_t inline_[kInlineBytes];
 };

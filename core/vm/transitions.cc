@@ -40,7 +40,7 @@ void Transitions::Insert(Vm& vm, Shape* shape) {
     const size_t capacity = std::max<size_t>(32, 2 * slots_.size());
     Bytes* storage = Bytes::New(vm, capacity * sizeof(Shape*));
     const std::span<Shape*> slots(storage->data<Shape*>(), capacity);
-    std::fill(slots.begin(), slots.end(), nullptr);
+    FillInPieces<Shape*>(vm, slots.data(), capacity, nullptr);
     InPieces(vm, slots_.size(), kHashedEntriesPerPiece, [&](size_t begin, size_t end) {
       PlaceAllInSlots(slots, slots_.subspan(begin, end - begin), &HashOf);
     });
@@ -51,8 +51,8 @@ void Transitions::Insert(Vm& vm, Shape* shape) {
   ++count_;
 }
 
-void Transitions::RemoveUnmarked() {
-  count_ -= RemoveUnmarkedFromSlots(slots_, &HashOf);
+void Transitions::RemoveUnmarked(Vm& vm) {
+  count_ -= RemoveUnmarkedFromSlots(vm, slots_, &HashOf);
 }
 
 }  // namespace sandglass

@@ -15,7 +15,7 @@ class Transitions {
   Shape* FindChild(const Shape* parent, PropertyKey key, Attributes attributes) const;
   Shape* FindRoot(const ObjectClass* object_class, const Object* prototype) const;
   void Insert(Vm& vm, Shape* shape);
-  void RemoveUnmarked();
+  void RemoveUnmarked(Vm& vm);
 
   Bytes* storage() const { return storage_; }
 

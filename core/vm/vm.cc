@@ -69,7 +69,7 @@ void Vm::TraceRoots(Tracer& tracer) {
 
 void Vm::ForgetUnmarked() {
   atoms_.RemoveUnmarked();
-  transitions_.RemoveUnmarked();
+  transitions_.RemoveUnmarked(*this);
   InlineCaches::ClearShared(*this);
 }
 
