@@ -5,9 +5,15 @@
 //   fuel_bench         From the project's root. Prints the cases that come near an aim.
 //   fuel_bench TEXT    Measures and prints each case whose name holds TEXT. For generated cases it
 //                      begins with a built-in ("Array#at"), "large VALUE" or "Safescript".
+//
+// SANDGLASS_FUEL_JOBS sets how many cases run at a time; by default, one for each core.
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
+#include <string>
+#include <thread>
 
 #include "bench/fuel/cases.h"
 #include "tests/core/support/test_embedder.h"
@@ -35,10 +41,15 @@ void WarmUp() {
   RunToEnd(skill, embedder);
 }
 
+size_t Jobs() {
+  const char* jobs = std::getenv("SANDGLASS_FUEL_JOBS");
+  return std::max<size_t>(1, jobs ? std::stoul(jobs) : std::thread::hardware_concurrency());
+}
+
 bool MeasureAll(const char* filter) {
   WarmUp();
   const Series written = WrittenSandScriptCases();
-  Judge judge(filter, written);
+  Judge judge(filter, Jobs(), written);
   judge.Measure(written);
   MeasureBuiltIns(judge);
   MeasureSafescript(judge);

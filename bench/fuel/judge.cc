@@ -1,11 +1,12 @@
 #include "bench/fuel/judge.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
+#include <memory>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -31,45 +32,75 @@ double MaxRealMib() {
   return static_cast<double>(Quotas().memory_bytes >> 20) + kMaxMibOverQuota;
 }
 
-// Returns what `work` wrote, also if it did not finish.
-std::string InChildProcess(const std::function<void(FILE* out)>& work, bool& finished) {
-  FILE* const out = std::tmpfile();
-  std::fflush(stdout);
-  const pid_t child = out != nullptr ? fork() : -1;
-  if (child < 0) throw std::runtime_error("cannot start a process");
-  if (child == 0) {
-    alarm(kGiveUpSeconds);
-    work(out);
-    _exit(std::fflush(out));
+// Does some work in a process of its own, which writes to a file.
+class Child {
+ public:
+  explicit Child(const std::function<void(FILE* out)>& work) : out_(std::tmpfile(), &std::fclose) {
+    std::fflush(stdout);
+    id_ = out_ ? fork() : -1;
+    if (id_ < 0) throw std::runtime_error("cannot start a process");
+    if (id_ > 0) return;
+    try {
+      work(out_.get());
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "%s\n", error.what());
+      _exit(1);
+    }
+    _exit(std::fflush(out_.get()));
   }
-  int status = 1;
-  waitpid(child, &status, 0);
-  finished = status == 0;
-  std::fseek(out, 0, SEEK_END);
-  std::string bytes(std::ftell(out), '\0');
-  std::rewind(out);
-  finished &= std::fread(bytes.data(), 1, bytes.size(), out) == bytes.size();
-  std::fclose(out);
-  return bytes;
-}
+
+  // Appends what it wrote, also if it failed. Returns whether it finished.
+  template <typename Items>
+  bool Wait(Items& items) {
+    int status = 1;
+    waitpid(id_, &status, 0);
+    std::fseek(out_.get(), 0, SEEK_END);
+    const size_t count = std::ftell(out_.get()) / sizeof(items[0]);
+    std::rewind(out_.get());
+    items.resize(items.size() + count);
+    void* const end = items.data() + items.size() - count;
+    return std::fread(end, sizeof(items[0]), count, out_.get()) == count && status == 0;
+  }
+
+ private:
+  std::unique_ptr<FILE, int (*)(FILE*)> out_;
+  pid_t id_ = 0;
+};
 
 // Fresh processes make the cases' memory their own, and touched for the first time.
 std::vector<Reading> ReadingsOf(const Series& series, std::span<const size_t> cases,
                                 double seconds) {
   std::vector<Reading> readings;
   while (readings.size() < cases.size()) {
-    const auto measure = [&](FILE* out) {
-      series.measure(cases.subspan(readings.size()), seconds, [&](const Reading& reading) {
+    const size_t done = readings.size();
+    Child child([&](FILE* out) {
+      const rlimit cpu_seconds = {kGiveUpSeconds, kGiveUpSeconds};
+      setrlimit(RLIMIT_CPU, &cpu_seconds);
+      series.measure(cases.subspan(done), seconds, [&](const Reading& reading) {
         std::fwrite(&reading, sizeof(reading), 1, out);
         std::fflush(out);
       });
-    };
-    bool finished = false;
-    const std::string bytes = InChildProcess(measure, finished);
-    for (size_t offset = 0; offset < bytes.size(); offset += sizeof(Reading)) {
-      std::memcpy(&readings.emplace_back(), bytes.data() + offset, sizeof(Reading));
-    }
-    if (!finished || bytes.empty()) readings.push_back({.broken = true});
+    });
+    if (!child.Wait(readings) || readings.size() == done) readings.push_back({.broken = true});
+  }
+  return readings;
+}
+
+std::vector<Reading> ReadingsInParallel(const Series& series, std::span<const size_t> cases,
+                                        size_t jobs) {
+  std::vector<Child> children;
+  const size_t share = (cases.size() + jobs - 1) / jobs;
+  for (size_t begin = 0; begin < cases.size(); begin += share) {
+    const std::span<const size_t> part =
+        cases.subspan(begin, std::min(share, cases.size() - begin));
+    children.emplace_back([&](FILE* out) {
+      std::fwrite(ReadingsOf(series, part, series.seconds).data(), sizeof(Reading), part.size(),
+                  out);
+    });
+  }
+  std::vector<Reading> readings;
+  for (Child& child : children) {
+    if (!child.Wait(readings)) throw std::runtime_error("a process has failed");
   }
   return readings;
 }
@@ -80,8 +111,8 @@ Reading ReadingOf(const Series& series, size_t index) {
 
 }  // namespace
 
-Judge::Judge(std::string filter, const Series& usual)
-    : filter_(std::move(filter)), usual_ns_per_fuel_(ReadingOf(usual, 0).ns_per_fuel) {
+Judge::Judge(std::string filter, size_t jobs, const Series& usual)
+    : filter_(std::move(filter)), jobs_(jobs), usual_ns_per_fuel_(ReadingOf(usual, 0).ns_per_fuel) {
   for (int run = 1; run < kMaxRuns; ++run) {
     usual_ns_per_fuel_ = std::min(usual_ns_per_fuel_, ReadingOf(usual, 0).ns_per_fuel);
   }
@@ -99,14 +130,14 @@ void Judge::Measure(const Series& series) {
   for (size_t index = 0; index < series.names.size(); ++index) {
     if (Selects(series.names[index])) cases.push_back(index);
   }
-  const std::vector<Reading> readings = ReadingsOf(series, cases, series.seconds);
+  const std::vector<Reading> readings = ReadingsInParallel(series, cases, jobs_);
   for (size_t i = 0; i < cases.size(); ++i) Settle(series, cases[i], readings[i]);
 }
 
 std::vector<Reading> Judge::Explore(const Series& series) {
   std::vector<size_t> cases(series.names.size());
   std::iota(cases.begin(), cases.end(), 0);
-  std::vector<Reading> readings = ReadingsOf(series, cases, series.seconds);
+  std::vector<Reading> readings = ReadingsInParallel(series, cases, jobs_);
   for (const size_t index : cases) {
     if (Selects(series.names[index])) Settle(series, index, readings[index]);
   }
@@ -164,9 +195,8 @@ std::string JsonFromScript(const std::string& source) {
     }
     std::fwrite(execution.result_json().data(), 1, execution.result_json().size(), out);
   };
-  bool finished = false;
-  std::string json = InChildProcess(evaluate, finished);
-  if (!finished) throw std::runtime_error("cannot run: " + source.substr(0, 200));
+  std::string json;
+  if (!Child(evaluate).Wait(json)) throw std::runtime_error("cannot run: " + source.substr(0, 200));
   return json;
 }
 

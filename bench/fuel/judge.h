@@ -24,8 +24,9 @@ struct Series {
 // Measures cases, holds them against the aims, and prints those that are worth a look.
 class Judge {
  public:
-  // Only cases whose name holds `filter` are measured. `usual` has one case: ordinary code.
-  Judge(std::string filter, const Series& usual);
+  // Only cases whose name holds `filter` are measured, `jobs` at a time. `usual` has one case:
+  // ordinary code.
+  Judge(std::string filter, size_t jobs, const Series& usual);
 
   bool Selects(const std::string& name) const { return name.find(filter_) != std::string::npos; }
   // For the cases of one built-in or language, which a filter must name to get.
@@ -51,6 +52,7 @@ class Judge {
   void Settle(const Series& series, size_t index, Reading reading);
 
   const std::string filter_;
+  const size_t jobs_;
   double usual_ns_per_fuel_ = 0;
   size_t cases_ = 0;
   size_t misses_ = 0;

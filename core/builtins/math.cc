@@ -5,6 +5,7 @@
 
 #include "core/builtins/installers.h"
 #include "core/vm/conversions.h"
+#include "core/vm/long_work.h"
 #include "core/vm/operators.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
@@ -88,7 +89,9 @@ Value Hypot(Vm& vm, const Arguments& args) {
   if (largest == 0) return Value::Int(0);
   double sum = 0;
   double error = 0;
+  Pacer pacer(vm, kValuesPerPiece);
   for (const Value side : sides) {
+    pacer.Count();
     const double ratio = side.AsDouble() / largest;
     const double term = ratio * ratio - error;
     const double next = sum + term;

@@ -137,11 +137,8 @@ void Engine::Interrupt(Pools* pools, Abort reason) {
 }
 
 bool Engine::ReleasePiece(Pools& pools) {
-  if (!time_.timers().empty()) {
-    time_.timers().Clear();
-    return true;
-  }
-  return calls_.queue().ForgetSome() || machine_.DismantleHeapPiece(pools);
+  return time_.timers().ForgetSome() || calls_.queue().ForgetSome() ||
+         machine_.DismantleHeapPiece(pools);
 }
 
 void Engine::Release(Pools* pools) {

@@ -68,6 +68,8 @@ class Engine : public Host {
   virtual void BeforeClockReading() {}
   virtual void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const = 0;
 
+  // An interrupted run must unwind at once.
+  bool MayGiveWay() const { return sliced_ && !interruption_ && !errand_; }
   // Leaves the fiber until the next RunSlice.
   void Suspend();
   Value ParseArguments();  // And notes the secrets and sources among them.

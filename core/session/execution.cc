@@ -51,7 +51,7 @@ class Execution::Impl final : public Engine {
   void Finish();
 
   void GiveWay() override {
-    if (sliced_) Suspend();
+    if (MayGiveWay()) Suspend();
   }
   void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const override;
   bool MayDeriveFromSecret(const CallRecord& call) const override;

@@ -158,7 +158,7 @@ void SessionEngine::Refuel() {
 }
 
 void SessionEngine::GiveWay() {
-  if (is_running_errand() || !sliced_) return;
+  if (!MayGiveWay()) return;
   inside_builtin_ = true;
   Suspend();
   inside_builtin_ = false;

@@ -1,5 +1,8 @@
 #include "core/session/timer_queue.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "core/vm/array.h"
 #include "core/vm/errors.h"
 #include "core/vm/heap.h"
@@ -18,6 +21,14 @@ void TimerQueue::Remove(uint32_t id) {
   if (found == timers_.end()) return;
   order_.erase({found->second.due_ms, id});
   timers_.erase(found);
+}
+
+bool TimerQueue::ForgetSome() {
+  constexpr size_t kTimersPerPiece = 16384;
+  const auto count = static_cast<ptrdiff_t>(std::min(timers_.size(), kTimersPerPiece));
+  timers_.erase(std::prev(timers_.end(), count), timers_.end());
+  order_.erase(std::prev(order_.end(), count), order_.end());
+  return !empty();
 }
 
 void TimerQueue::Clear() {

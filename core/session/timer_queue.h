@@ -23,6 +23,8 @@ class TimerQueue {
 
   uint32_t Add(const Timer& timer);
   void Remove(uint32_t id);
+  // A piece of the work of Clear, which must follow. Returns whether any timer is left.
+  bool ForgetSome();
   void Clear();
 
   bool empty() const { return timers_.empty(); }

@@ -1,10 +1,12 @@
 // Entering and leaving functions, apart from the interpreter's own fast paths.
 
 #include <algorithm>
+#include <exception>
 
 #include "core/vm/array.h"
 #include "core/vm/diagnostics.h"
 #include "core/vm/interpreter.h"
+#include "core/vm/long_work.h"
 #include "core/vm/object_storage.h"
 #include "core/vm/rest_arguments.h"
 
@@ -43,6 +45,24 @@ Value NewThis(Vm& vm, const FunctionCode& code, Value new_target) {
           ? InstanceShape(vm, Intrinsic::kObject, new_target)
           : Interpreter::InstanceShapeOf(vm, static_cast<Closure*>(target), Intrinsic::kObject);
   return ObjectStorage::NewPlain(vm, shape, std::max<uint32_t>(shape->slot_hint, 2));
+}
+
+constexpr uint32_t kLevelsUnwoundPerPiece = 512;
+
+// Unwinding thousands of built-ins that have called each other takes milliseconds. This stops it on
+// the way, and gives way.
+__attribute__((noinline)) Value InvokeAndPaceUnwinding(Vm& vm, Object* function, Value this_value,
+                                                       std::span<const Value> arguments) {
+  std::exception_ptr thrown;
+  try {
+    return InvokeNative(vm, function, this_value, arguments, Value());
+  } catch (const ScriptException&) {
+    thrown = std::current_exception();
+  } catch (const Abort&) {
+    thrown = std::current_exception();
+  }
+  GiveWay(vm);
+  std::rethrow_exception(thrown);
 }
 
 }  // namespace
@@ -210,6 +230,9 @@ Value CallOrRaise(Vm& vm, Value function, Value this_value, std::span<const Valu
   if (!IsCallable(function)) ThrowTypeError(vm, Describe(vm, function) + " is not a function");
   if (function.AsObject()->kind == CellKind::kNativeFunction) {
     const RecursionGuard guard(vm);
+    if (Interpreter::NativeDepth(vm) % kLevelsUnwoundPerPiece == 0) [[unlikely]] {
+      return InvokeAndPaceUnwinding(vm, function.AsObject(), this_value, arguments);
+    }
     return InvokeNative(vm, function.AsObject(), this_value, arguments, Value());
   }
   RecursionGuard::CheckNativeStack(vm);

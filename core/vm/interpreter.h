@@ -29,6 +29,8 @@ class Interpreter {
   // Every frame has room for this many arguments, whatever its function takes.
   static constexpr uint32_t kMinArgumentRegisters = 3;
 
+  static uint32_t NativeDepth(const Vm& vm) { return vm.native_depth_; }
+
   // Its captures are not yet set.
   SANDGLASS_INLINE static Closure* NewClosure(Vm& vm, const FunctionCode& code,
                                               FunctionCaches* caches) {

@@ -27,6 +27,8 @@ const Example kExamples[] = {
     {"const o = {}; for (let i = 0; i < 65536; i++) o[i] = i", "(o.k = 1) + o[65535]", "65536"},
     {"const list = new Array(1e6).fill(1)", "(list.length = 3) && list", "[1,1,1]"},
     {"const parts = new Array(4000).fill('a'.repeat(1000))", "parts.join('').length", "4000000"},
+    {"let deep = []; for (let i = 0; i < 1e4; i++) deep = [deep]",
+     "await (async () => deep.join())().catch((error) => error.name)", R"("RangeError")"},
     {kTexts, "narrow === wide", "true"},
     {kTexts, "wide === later", "false"},
     {kTexts, "[wide < later, later < wide, wide < wide + 'a']", "[true,false,true]"},
@@ -108,6 +110,19 @@ TEST(LongWork, CancellingARunThatIsGivingBackItsHeapKeepsItsResult) {
   execution.Cancel(pools, ErrorCode::kCancelled, "");
   EXPECT_EQ(execution.state(), RunState::kDone);
   EXPECT_EQ(execution.result_json(), "50000000");
+}
+
+TEST(LongWork, CancellingDeepInsideBuiltInsEndsTheRunAtOnce) {
+  Execution execution(CompileForTest(R"(
+      let bound = () => { for (;;); };
+      for (let i = 0; i < 2000; i++) bound = bound.bind(0);
+      bound();)"),
+                      {});
+  Pools pools;
+  TestEmbedder embedder;
+  while (execution.usage().fuel < 1'000'000) execution.Run(pools, embedder, 100'000);
+  execution.Cancel(pools, ErrorCode::kDeadline, "");
+  EXPECT_EQ(execution.failure().code, ErrorCode::kDeadline);
 }
 
 TEST(LongWork, TheJournalOfLongTextsIsTheSameInSlices) {
