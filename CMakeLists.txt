@@ -7,6 +7,7 @@ option(SANDGLASS_BUILD_CLIENT "Build the C++ client even without the service" OF
 option(SANDGLASS_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Toolchain.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)

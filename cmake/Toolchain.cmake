@@ -19,21 +19,3 @@ endif()
 
 # A fused multiply-add would make a program's results depend on the processor.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
-
-set(SANDGLASS_SANITIZER "" CACHE STRING "Build with Clang's sanitizers: address or thread")
-if(SANDGLASS_SANITIZER STREQUAL "address")
-  # The collector finds pointers on the real stack, so locals must not move to a fake one. Debian's
-  # libraries are not instrumented, which the checks of dynamic types would need.
-  set(sanitizer_flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr,function
-                      -fno-sanitize-recover=all)
-  add_compile_options(${sanitizer_flags} -fsanitize-address-use-after-return=never
-                      -fno-omit-frame-pointer -fsanitize=fuzzer-no-link
-                      -fno-sanitize-coverage=stack-depth,trace-cmp)
-  add_compile_definitions(SANDGLASS_ADDRESS_SANITIZER _GLIBCXX_ASSERTIONS)
-  add_link_options(${sanitizer_flags})
-elseif(SANDGLASS_SANITIZER STREQUAL "thread")
-  add_compile_options(-fsanitize=thread)
-  add_link_options(-fsanitize=thread)
-elseif(SANDGLASS_SANITIZER)
-  message(FATAL_ERROR "SANDGLASS_SANITIZER is '${SANDGLASS_SANITIZER}'; use address or thread")
-endif()

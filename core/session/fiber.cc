@@ -97,9 +97,6 @@ Fiber::Fiber(std::byte* middle, StackBudget* budget)
     : middle_(middle), budget_(budget), contexts_(std::make_unique<Contexts>()) {
   if (budget_) budget_->in_use_.fetch_add(1, std::memory_order_relaxed);
   contexts_->inside = {.bottom = stacks().native.data(), .size = Stacks::kNativeBytes};
-#ifdef SANDGLASS_FIBER_TSAN
-  contexts_->inside.race_state = __tsan_create_fiber(0);
-#endif
   boost::context::stack_context stack;
   stack.sp = middle_;
   stack.size = Stacks::kNativeBytes;
@@ -114,9 +111,18 @@ Fiber::Fiber(std::byte* middle, StackBudget* budget)
     Depart(nullptr, contexts_->outside);
     return std::move(contexts_->other);
   };
+#ifdef SANDGLASS_FIBER_TSAN
+  // Boost visits the new stack at once and leaves a frame there, which is not this thread's.
+  void* const creator = __tsan_get_current_fiber();
+  contexts_->inside.race_state = __tsan_create_fiber(0);
+  __tsan_switch_to_fiber(contexts_->inside.race_state, 0);
+#endif
   contexts_->other = boost::context::fiber(
       std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack),
       BorrowedStack(), run_tasks);
+#ifdef SANDGLASS_FIBER_TSAN
+  __tsan_switch_to_fiber(creator, 0);
+#endif
 }
 
 Fiber::~Fiber() {

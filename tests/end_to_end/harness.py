@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SANDGLASS_BIN", ROOT / "build/bin")).resolve()
-TIMEOUT = 60
+TIMEOUT = 180  # Enough to spend the default fuel under a sanitizer.
 
 
 def end(process):
@@ -61,6 +61,7 @@ class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder / "home")}
+        self.environment |= {k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")}
 
     def write(self, name, content):
         path = self.folder / name
