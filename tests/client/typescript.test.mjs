@@ -32,7 +32,7 @@ test("many runs share a client", async () => {
 test("only integers beyond 2^53 become BigInts", () => {
   const text = String.raw`[9007199254740992, -9007199254740993, 0.12345678901234567, 1e21,
     "\\", "\" 12345678901234567890", 12345678901234567890.0]`;
-  assert.deepEqual(readJson(text), JSON.parse(text).with(1, -9007199254740993n));
+  assert.deepEqual(readJson(text), Object.assign(JSON.parse(text), { 1: -9007199254740993n }));
 });
 
 test("what JSON cannot carry is named", async () => {

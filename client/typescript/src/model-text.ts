@@ -11,7 +11,7 @@ export function cutTo(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const mark = (count: number): string => `\n[cut: ${count} more characters]`;
   const kept = text.slice(0, Math.max(limit - mark(text.length).length, 0));
-  const whole = kept.isWellFormed() ? kept : kept.slice(0, -1);
+  const whole = kept.replace(/\p{Surrogate}$/u, "");
   return whole + mark(text.length - whole.length);
 }
 

@@ -124,7 +124,7 @@ function enumValue<Value>(values: Record<string, Value | string>, name: string):
 /** Encoding would silently replace a lone surrogate, and so change the program. */
 export function checkedSource(source: string): string {
   if (typeof source !== "string") throw argumentError("source", "expected a string");
-  if (!source.isWellFormed()) throw argumentError("source", "it has a lone surrogate");
+  if (/\p{Surrogate}/u.test(source)) throw argumentError("source", "it has a lone surrogate");
   return source;
 }
 
