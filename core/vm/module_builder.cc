@@ -119,12 +119,6 @@ Value ModuleBuilder::BigIntConstant(uint64_t number) {
   return bigint;
 }
 
-Value ModuleBuilder::BytesConstant(std::span<const std::byte> bytes) {
-  auto* cell = NewCell<Bytes>(CellKind::kBytes, sizeof(Bytes) + bytes.size(), bytes.size());
-  std::copy(bytes.begin(), bytes.end(), cell->data<std::byte>());
-  return Value::Internal(cell);
-}
-
 Value ModuleBuilder::ListConstant(std::span<const Value> constants) {
   auto* list = NewCell<ValueArray>(CellKind::kValueArray,
                                    sizeof(ValueArray) + constants.size_bytes(), constants.size());

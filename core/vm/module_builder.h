@@ -30,8 +30,6 @@ class ModuleBuilder {
   Value StringConstant(std::string_view text);
   Value StringConstant(StringView units);
   Value BigIntConstant(uint64_t number);
-  // A Bytes cell with a copy of `bytes`, for a Native to read: a compiled pattern, say.
-  Value BytesConstant(std::span<const std::byte> bytes);
   // A ValueArray cell of other constants, for a Native to read.
   Value ListConstant(std::span<const Value> constants);
 

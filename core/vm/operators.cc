@@ -233,12 +233,6 @@ bool SameValue(Vm& vm, Value left, Value right) {
   return Value::Number(left.AsNumber()) == Value::Number(right.AsNumber());
 }
 
-bool SameValueZero(Vm& vm, Value left, Value right) {
-  if (StrictEquals(vm, left, right)) return true;
-  return left.IsDouble() && right.IsDouble() && std::isnan(left.AsDouble()) &&
-         std::isnan(right.AsDouble());
-}
-
 bool OrdinaryHasInstance(Vm& vm, Value constructor, Value instance) {
   if (!IsCallable(constructor)) return false;
   auto* const native = DynamicCast<NativeFunction>(constructor);

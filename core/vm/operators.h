@@ -60,7 +60,6 @@ double Remainder(double left, double right);
 bool StrictEquals(Vm& vm, Value left, Value right);
 bool LooseEquals(Vm& vm, Value left, Value right);
 bool SameValue(Vm& vm, Value left, Value right);
-bool SameValueZero(Vm& vm, Value left, Value right);
 // What Function.prototype[Symbol.hasInstance] does.
 bool OrdinaryHasInstance(Vm& vm, Value constructor, Value instance);
 String* TypeOf(Vm& vm, Value value);
