@@ -1,11 +1,13 @@
 // Usage: http_server.mjs PORT. An MCP server of the 2025 generation, whose sessions die with it:
 // the old SSE transport at /sse, and streamable HTTP at /mcp. It prints its port.
 
-import { randomUUID } from "node:crypto";
+import { randomUUID, webcrypto } from "node:crypto";
 import { createServer } from "node:http";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+
+globalThis.crypto ??= webcrypto; // The SDK expects it, and Node.js 18 has none.
 
 const sessions = new Map();
 let calls = 0;
