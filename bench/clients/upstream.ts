@@ -6,6 +6,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 
 const replies: Record<string, unknown> = JSON.parse(readFileSync(process.argv[2], "utf8"));
 
+process.stdout.setMaxListeners(0); // The SDK adds some for each answer that waits for the pipe.
 serveStdio(() => {
   const server = new McpServer({ name: "upstream", version: "1" });
   for (const [name, reply] of Object.entries(replies)) {

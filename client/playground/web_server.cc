@@ -1,5 +1,6 @@
 #include "client/playground/web_server.h"
 
+#include <atomic>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
@@ -8,7 +9,6 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <chrono>
-#include <semaphore>
 #include <thread>
 
 namespace sandglass::playground {
@@ -24,6 +24,7 @@ constexpr size_t kMaxBodyBytes = 8 << 20;
 // also the size of the read buffer, as Beast throws on a trailer that is longer than 65,533 bytes.
 constexpr uint32_t kMaxHeaderBytes = 64'000;
 constexpr int kMaxConnections = 64;
+constexpr std::chrono::milliseconds kPause{100};
 // For a request to arrive, and again for its response to be taken.
 constexpr std::chrono::seconds kTransferTime{5};
 constexpr char kContentPolicy[] = "default-src 'self'; img-src data:; frame-ancestors 'none'";
@@ -99,18 +100,19 @@ Failure ServeWeb(uint16_t port, const std::function<void(const std::string& url)
         .message = "cannot listen on port " + std::to_string(port) + ": " + error.code().message()};
   }
   on_listening("http://127.0.0.1:" + std::to_string(acceptor.local_endpoint().port()) + "/");
-  std::counting_semaphore<kMaxConnections> places(kMaxConnections);
+  std::atomic<int> open_connections = 0;
   while (true) {
+    while (open_connections >= kMaxConnections) std::this_thread::sleep_for(kPause);
     error_code error;
     tcp::socket socket = acceptor.accept(error);
     if (error) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));  // Descriptors may have run out.
+      std::this_thread::sleep_for(kPause);  // Descriptors may have run out.
       continue;
     }
-    places.acquire();
+    ++open_connections;
     std::thread([&, socket = std::move(socket)]() mutable {
       ServeConnection(std::move(socket), handler);
-      places.release();
+      --open_connections;
     }).detach();
   }
 }

@@ -71,6 +71,7 @@ async function connectUpstreams(file: string, startTimeoutMs: number): Promise<U
 
 function serveOnStdio(gateway: Gateway): void {
   const { stdin, stdout } = process;
+  stdout.setMaxListeners(0); // The SDK adds some for each answer that waits for the pipe.
   const transport = new StdioServerTransport(stdin, stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
   const onerror = (error: Error): void => console.error(`sandglass-mcp: ${error.message}`);
   serveStdio(() => gateway.newServer(), { transport, onerror });
