@@ -5,6 +5,7 @@
 
 #include "core/builtins/array_methods.h"
 #include "core/builtins/installers.h"
+#include "core/builtins/long_ranges.h"
 #include "core/vm/conversions.h"
 
 namespace sandglass {
@@ -159,8 +160,10 @@ void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* tar
   if (const Array* plain = source.AsPlain()) {
     Value* out = target->data() + target->size();
     target->Resize(source.vm(), target->size() + end - begin);
-    std::copy(plain->data() + begin, plain->data() + end, out);
-    FillHoles({out, end - begin});
+    InPieces(source.vm(), end - begin, kValuesPerPiece, [&](size_t from, size_t to) {
+      std::copy_n(plain->data() + begin + from, to - from, out + from);
+      FillHoles({out + from, to - from});
+    });
     return;
   }
   for (uint64_t index = begin; index < end; ++index) {
@@ -172,14 +175,16 @@ void PushRange(const ArrayLike& source, uint64_t begin, uint64_t end, Array* tar
 // Reads holes as undefined.
 Array* CopyPlain(Vm& vm, const Array* plain) {
   Array* copy = Array::New(vm, plain->elements());
-  FillHoles(copy->elements());
+  InPieces(vm, copy->size(), kValuesPerPiece, [&](size_t begin, size_t end) {
+    FillHoles({copy->data() + begin, end - begin});
+  });
   return copy;
 }
 
 Value ToReversed(const ArrayLike& self, const Arguments& /*args*/) {
   if (const Array* plain = self.AsPlain()) {
     Array* copy = CopyPlain(self.vm(), plain);
-    std::reverse(copy->data(), copy->data() + copy->size());
+    ReverseInPieces(self.vm(), copy->elements());
     return copy;
   }
   Array* result = NewArrayWithRoom(self.vm(), self.length());

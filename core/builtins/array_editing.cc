@@ -1,10 +1,10 @@
 // The methods of Array.prototype that change their receiver, but for sort.
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/builtins/array_methods.h"
 #include "core/builtins/installers.h"
+#include "core/builtins/long_ranges.h"
 #include "core/vm/conversions.h"
 
 namespace sandglass {
@@ -13,7 +13,7 @@ namespace {
 void MoveDense(Vm& vm, Array* array, uint64_t from, uint64_t to, uint64_t count) {
   if (count == 0 || from == to) return;
   vm.ChargeElements(count);
-  std::memmove(array->data() + to, array->data() + from, count * sizeof(Value));
+  MoveInPieces(vm, array->data() + from, count, array->data() + to);
 }
 
 // Moves holes too.
@@ -40,10 +40,11 @@ void ReplaceDense(Vm& vm, Array* array, uint32_t start, uint32_t removed,
     MoveDense(vm, array, added - removed, 0, start);
   } else {
     MoveDense(vm, array, 0, removed - added, start);
-    array->RemoveFront(removed - added);
+    InPieces(vm, removed - added, kValuesPerPiece,
+             [&](size_t begin, size_t end) { array->RemoveFront(end - begin); });
   }
   vm.ChargeElements(added);
-  std::copy(items.begin(), items.end(), array->data() + start);
+  CopyInPieces(vm, items.data(), added, array->data() + start);
 }
 
 // Puts `items` in the place of `removed` elements, and returns the new length.
@@ -130,7 +131,7 @@ Value Fill(const ArrayLike& self, const Arguments& args) {
   const uint64_t end = std::max(begin, ToRelativeIndex(vm, args[2], self.length(), self.length()));
   vm.ChargeElements(end - begin);
   if (const Array* plain = self.AsPlain()) {
-    std::fill(plain->data() + begin, plain->data() + end, args[0]);
+    FillInPieces(vm, plain->data() + begin, end - begin, args[0]);
   } else {
     for (uint64_t index = begin; index < end; ++index) self.Set(index, args[0]);
   }
@@ -140,7 +141,7 @@ Value Fill(const ArrayLike& self, const Arguments& args) {
 Value Reverse(const ArrayLike& self, const Arguments& /*args*/) {
   if (const Array* plain = self.AsPlain()) {
     self.vm().ChargeElements(self.length());
-    std::reverse(plain->data(), plain->data() + plain->size());
+    ReverseInPieces(self.vm(), plain->elements());
     return self.object();
   }
   for (uint64_t low = 0; low < self.length() / 2; ++low) {

@@ -7,6 +7,7 @@
 #include "core/builtins/stable_sort.h"
 #include "core/vm/conversions.h"
 #include "core/vm/long_strings.h"
+#include "core/vm/long_work.h"
 
 namespace sandglass {
 namespace {
@@ -49,7 +50,15 @@ void SortAsText(Vm& vm, std::span<Value> values) {
                vm.ChargeBytes(std::min(left.length(), right.length()));
                return CompareInPieces(vm, left, right) < 0;
              });
-  for (size_t index = 0; index < count; ++index) values[index] = items[index].value;
+  InPieces(vm, count, kValuesPerPiece, [&](size_t begin, size_t end) {
+    for (size_t index = begin; index < end; ++index) values[index] = items[index].value;
+  });
+}
+
+void PushUndefined(Vm& vm, Array* array, uint64_t count) {
+  InPieces(vm, count, kValuesPerPiece, [&](size_t begin, size_t end) {
+    for (size_t index = begin; index < end; ++index) array->Push(vm, Value());
+  });
 }
 
 // Fills `sorted` with the elements in order, with any that are undefined last and no holes.
@@ -70,7 +79,7 @@ void SortInto(const ArrayLike& source, Value comparator, Array* sorted) {
   } else {
     SortWithComparator(vm, sorted->elements(), comparator);
   }
-  for (; undefined_count > 0; --undefined_count) sorted->Push(vm, Value());
+  PushUndefined(vm, sorted, undefined_count);
 }
 
 Value Sort(Vm& vm, const Arguments& args) {
@@ -90,7 +99,7 @@ Value ToSorted(Vm& vm, const Arguments& args) {
   const ArrayLike self(vm, args.this_value);
   Array* sorted = NewArrayWithRoom(vm, self.length());
   SortInto(self, args[0], sorted);
-  while (sorted->size() < self.length()) sorted->Push(vm, Value());
+  PushUndefined(vm, sorted, self.length() - sorted->size());
   return sorted;
 }
 

@@ -7,6 +7,7 @@
 #include "core/builtins/reflection.h"
 #include "core/vm/bytecode.h"
 #include "core/vm/conversions.h"
+#include "core/vm/long_work.h"
 #include "core/vm/operators.h"
 #include "core/vm/string_builder.h"
 #include "core/vm/value_list.h"
@@ -47,8 +48,11 @@ Value CallBound(Vm& vm, const Arguments& args) {
   vm.ChargeElements(leading.size() + args.size());
   ValueList arguments(vm);
   arguments.Reserve(leading.size() + args.size());
-  for (const Value argument : leading) arguments.Push(argument);
-  for (const Value argument : args.From(0)) arguments.Push(argument);
+  for (const std::span<const Value> part : {leading, args.From(0)}) {
+    InPieces(vm, part.size(), kValuesPerPiece, [&](size_t begin, size_t end) {
+      for (size_t index = begin; index < end; ++index) arguments.Push(part[index]);
+    });
+  }
   return CallTarget(vm, args, arguments.values());
 }
 

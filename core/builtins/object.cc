@@ -6,6 +6,7 @@
 #include "core/builtins/receiver.h"
 #include "core/builtins/reflection.h"
 #include "core/vm/conversions.h"
+#include "core/vm/long_work.h"
 #include "core/vm/operators.h"
 #include "core/vm/string_builder.h"
 #include "core/vm/value_list.h"
@@ -41,7 +42,9 @@ void ForEachEnumerable(Vm& vm, Object* object, KeyTypes types, Visitor&& visit) 
   }
   ValueList keys(vm);
   object->OwnKeys(vm, keys);
+  Pacer pacer(vm, kHashedEntriesPerPiece);
   for (const Value key : keys) {
+    pacer.Count();
     if (types == KeyTypes::kBoth || !key.IsSymbol()) look_up(PropertyKey::FromRaw(key));
   }
 }

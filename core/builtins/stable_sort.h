@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <span>
 
+#include "core/builtins/long_ranges.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -40,7 +41,7 @@ class StableSorter {
     const bool descending = Compare(begin[1], begin[0]);
     Item* next = begin + 2;
     while (next != end && Compare(*next, next[-1]) == descending) ++next;
-    if (descending) std::reverse(begin, next);
+    if (descending) ReverseInPieces(vm_, std::span(begin, next));
     return next;
   }
 
@@ -63,7 +64,8 @@ class StableSorter {
 
   void Merge(Item* begin, Item* middle, Item* end) {
     Item* left = scratch_;
-    Item* const left_end = std::copy(begin, middle, scratch_);
+    Item* const left_end = scratch_ + (middle - begin);
+    CopyInPieces(vm_, begin, middle - begin, scratch_);
     Item* right = middle;
     Item* out = begin;
     while (left != left_end && right != end) {
@@ -72,7 +74,7 @@ class StableSorter {
       right += take_right;
       left += !take_right;
     }
-    std::copy(left, left_end, out);
+    CopyInPieces(vm_, left, left_end - left, out);
   }
 
   Vm& vm_;

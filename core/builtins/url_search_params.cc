@@ -10,6 +10,7 @@
 #include "core/builtins/stable_sort.h"
 #include "core/builtins/text_units.h"
 #include "core/vm/conversions.h"
+#include "core/vm/long_work.h"
 #include "core/vm/string_builder.h"
 #include "core/vm/value_list.h"
 
@@ -67,7 +68,9 @@ void AddIterable(Vm& vm, UrlSearchParams* params, Value iterable) {
 void AddRecord(Vm& vm, UrlSearchParams* params, Object* record) {
   ValueList keys(vm);
   record->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
+  Pacer pacer(vm, kHashedEntriesPerPiece);
   for (const Value raw : keys) {
+    pacer.Count();
     const PropertyKey key = PropertyKey::FromRaw(raw);
     // A getter or a conversion may have removed or hidden it by now.
     const std::optional<Property> property = record->GetOwnProperty(vm, key);

@@ -5,6 +5,7 @@
 #include "core/vm/conversions.h"
 #include "core/vm/diagnostics.h"
 #include "core/vm/errors.h"
+#include "core/vm/long_work.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
@@ -60,7 +61,9 @@ Value EnumerateKeys(Vm& vm, const Arguments& args) {
     ValueList keys(vm);
     holder->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
     names->Reserve(vm, names->size() + keys.size());
+    Pacer pacer(vm, kHashedEntriesPerPiece);
     for (const Value raw : keys) {
+      pacer.Count();
       const PropertyKey key = PropertyKey::FromRaw(raw);
       if (!IsShadowed(vm, subject, holder, key)) names->Push(vm, key.ToValue(vm));
     }

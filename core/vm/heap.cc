@@ -29,7 +29,7 @@ constexpr int kMaxFutileCollections = 4;
 constexpr int kDeadCellPattern = 0xDB;
 
 // Each is about a millisecond's work.
-constexpr size_t kBytesSweptPerPiece = size_t{4} << 20;
+constexpr size_t kBlocksSweptPerPiece = 128;
 constexpr size_t kBytesFreedPerPiece = size_t{8} << 20;
 // An allocator returns a larger cell to the system at once, which would take too long.
 constexpr size_t kMaxBytesFreedWhole = size_t{32} << 20;
@@ -121,10 +121,9 @@ void Heap::CloseSpan() {
 }
 
 bool Heap::OpenSpan(size_t bytes) {
-  Pacer pacer(vm_, kBytesSweptPerPiece);
   while (free_spans_ != nullptr || unswept_blocks_ != nullptr) {
     if (free_spans_ == nullptr) {
-      pacer.Count(unswept_blocks_->bytes);
+      if (unswept_blocks_->place % kBlocksSweptPerPiece == 0) GiveWay(vm_);
       SweepNextBlock();
       continue;
     }
@@ -144,8 +143,7 @@ bool Heap::OpenSpan(size_t bytes) {
   Region* block = TryNewRegion(block_bytes);
   if (block == nullptr) block = TryNewRegion(MemorySource::kMinBlockBytes);
   if (block == nullptr) return false;
-  block->next = swept_blocks_;
-  swept_blocks_ = block;
+  block->PutFirstIn(swept_blocks_);
   block_bytes_ += block->bytes;
   cursor_ = block->begin();
   span_end_ = block->end();
@@ -186,20 +184,17 @@ void Heap::SweepNextBlock() {
   Region* const block = unswept_blocks_;
   unswept_blocks_ = block->next;
   SweepBlock(block);
-  block->next = swept_blocks_;
-  swept_blocks_ = block;
+  block->PutFirstIn(swept_blocks_);
 }
 
 // Sweeps what allocation has not come to, and gives back the blocks that are empty.
 void Heap::FinishSweeping() {
-  Pacer pacer(vm_, kBytesSweptPerPiece);
   while (unswept_blocks_ != nullptr) {
-    pacer.Count(unswept_blocks_->bytes);
+    if (unswept_blocks_->place % kBlocksSweptPerPiece == 0) GiveWay(vm_);
     Region* const block = unswept_blocks_;
     unswept_blocks_ = block->next;
     if (SweepBlock(block)) {
-      block->next = swept_blocks_;
-      swept_blocks_ = block;
+      block->PutFirstIn(swept_blocks_);
     } else {
       free_spans_ = free_spans_->next;
       block_bytes_ -= block->bytes;

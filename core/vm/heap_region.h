@@ -15,8 +15,16 @@ struct Heap::Region {
   char* end() { return reinterpret_cast<char*>(this) + bytes; }
   Cell* first_cell() { return reinterpret_cast<Cell*>(begin()); }
 
+  void PutFirstIn(Region*& list) {
+    next = list;
+    place = list != nullptr ? list->place + 1 : 1;
+    list = this;
+  }
+
   Region* next;
-  size_t bytes;
+  size_t bytes : 48;
+  // In a list of blocks, counted from the end. It wraps around, and only paces the sweep.
+  size_t place : 16;
 };
 
 struct Heap::FreeSpan : Cell {

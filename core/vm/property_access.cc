@@ -8,6 +8,7 @@
 #include "core/vm/diagnostics.h"
 #include "core/vm/errors.h"
 #include "core/vm/exotic.h"
+#include "core/vm/long_work.h"
 #include "core/vm/object.h"
 #include "core/vm/object_storage.h"
 #include "core/vm/typed_array.h"
@@ -127,7 +128,9 @@ void CopyDataProperties(Vm& vm, Object* target, Value source, std::span<const Va
   }
   ValueList keys(vm);
   from->OwnKeys(vm, keys);
+  Pacer pacer(vm, kHashedEntriesPerPiece);
   for (const Value raw : keys) {
+    pacer.Count();
     const PropertyKey key = PropertyKey::FromRaw(raw);
     if (IsExcluded(vm, excluded, key)) continue;
     const std::optional<Property> property = from->GetOwnProperty(vm, key);

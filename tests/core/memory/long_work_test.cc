@@ -21,11 +21,21 @@ const std::string kTexts = R"(
     const later = narrow.slice(1) + "ê", keyed = { [narrow]: 1 };
     later[0], pairs[0];)";
 
+const std::string kCounting = "const list = Array.from({ length: 1200001 }, (_, i) => i)";
+
 const Example kExamples[] = {
     {"", "new Array(1e6).length", "1000000"},
     {"const list = new Array(1e6).fill(1); list[131072] = 7", "list.slice().indexOf(7)", "131072"},
     {"const o = {}; for (let i = 0; i < 65536; i++) o[i] = i", "(o.k = 1) + o[65535]", "65536"},
     {"const list = new Array(1e6).fill(1)", "(list.length = 3) && list", "[1,1,1]"},
+    {kCounting, "[list.reverse()[0], list[599999], list[600000], list.at(-1)]",
+     "[1200000,600001,600000,0]"},
+    {kCounting, "list.copyWithin(1, 0).every((item, i) => item === Math.max(0, i - 1))", "true"},
+    {kCounting, "list.copyWithin(0, 1).every((item, i) => item === Math.min(1.2e6, i + 1))",
+     "true"},
+    {kCounting, "[list.fill(7, 1)[0], list.lastIndexOf(7)]", "[0,1200000]"},
+    {"const o = {}; for (let i = 0; i < 5e4; i++) o['k' + i] = i", "Object.assign(o, o).k49999",
+     "49999"},
     {"const parts = new Array(4000).fill('a'.repeat(1000))", "parts.join('').length", "4000000"},
     {"let deep = []; for (let i = 0; i < 1e4; i++) deep = [deep]",
      "await (async () => deep.join())().catch((error) => error.name)", R"("RangeError")"},
