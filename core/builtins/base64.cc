@@ -24,6 +24,7 @@ constexpr AsciiSet kSkipped = AsciiSet().With(" \t\n\f\r");
 // The digits of `text` in the standard alphabet and without padding, followed by room for three
 // more. Nothing if it is not base64.
 std::optional<std::span<uint8_t>> ReadDigits(Vm& vm, StringView text, Base64Alphabet alphabet) {
+  vm.ChargeBytes(text.length());
   uint8_t* digits = Bytes::New(vm, size_t{text.length()} + 3)->data();
   size_t count = 0;
   size_t padding = 0;

@@ -23,6 +23,7 @@ void ChargeRegExpSteps(Vm& vm, uint64_t steps) {
 RegExpMatcher::RegExpMatcher(Vm& vm, RegExpProgram* program, String* subject)
     : vm_(vm), program_(program), subject_(subject), text_(subject->View(vm)) {
   const size_t count = 2 * size_t{program->pattern().group_count()};
+  vm.ChargeBytes(count * sizeof(int32_t));
   captures_ = {count <= kInlineCaptures ? inline_captures_
                                         : Bytes::New(vm, count * sizeof(int32_t))->data<int32_t>(),
                count};

@@ -199,6 +199,7 @@ TypedArray* SortInPlace(Vm& vm, TypedArray* array, Value comparator) {
     return array;
   }
   ValueList values(vm);
+  vm.ChargeElements(array->length);
   values.Reserve(array->length);
   for (uint32_t i = 0; i < array->length; ++i) {
     vm.Charge(1);

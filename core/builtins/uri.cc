@@ -57,6 +57,7 @@ UChar32 DecodeCharacter(StringView text, size_t& index) {
 Value Decode(Vm& vm, String* text, const AsciiSet& left_escaped) {
   const StringView units = text->View(vm);
   if (FindUnit(vm, units, 0, '%') == units.length()) return text;
+  vm.ChargeBytes(sizeof(char16_t) * units.length());
   char16_t* decoded = Bytes::New(vm, sizeof(char16_t) * units.length())->data<char16_t>();
   size_t length = 0;
   for (size_t index = 0, count = 0; index < units.length(); ++count) {
