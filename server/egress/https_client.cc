@@ -10,6 +10,7 @@
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -24,8 +25,9 @@ namespace http = boost::beast::http;
 using asio::ip::tcp;
 using boost::system::error_code;
 using Addresses = Result<std::vector<std::string>>;
+using AddressHandler = std::function<void(const Addresses&)>;
 
-constexpr size_t kResolverThreads = 4;
+constexpr size_t kResolverThreads = 16;
 // Also the size of the read buffer. Beast applies its own limit to neither a chunk's header nor the
 // trailers, and throws if a field is longer than 65,533 bytes.
 constexpr uint32_t kMaxResponseHeaderBytes = 64'000;
@@ -61,7 +63,23 @@ struct Network {
     resolvers.join();
   }
 
+  // On the network's thread. Requests for one name share a look-up, so that however many there are,
+  // a slow name takes one thread.
+  void Resolve(const std::string& host, AddressHandler handler) {
+    std::vector<AddressHandler>& handlers = look_ups[host];
+    handlers.push_back(std::move(handler));
+    if (handlers.size() > 1) return;
+    asio::post(resolvers, [this, host] {
+      Addresses addresses = options.resolver ? options.resolver(host) : ResolveByDns(io, host);
+      asio::post(io, [this, host, addresses = std::move(addresses)] {
+        const auto look_up = look_ups.extract(host);
+        for (const AddressHandler& waiting : look_up.mapped()) waiting(addresses);
+      });
+    });
+  }
+
   const HttpsClientOptions options;
+  std::map<std::string, std::vector<AddressHandler>> look_ups;
   asio::ssl::context tls{asio::ssl::context::tls_client};
   error_code tls_error;
   asio::io_context io{1};
@@ -107,17 +125,11 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     };
   }
 
-  // The timer's handler keeps the exchange alive, so one that has ended needs no look-up.
+  // The timer's handler keeps the exchange alive until it ends.
   void Resolve() {
-    asio::post(network_.resolvers,
-               [weak = weak_from_this(), &network = network_, host = request_.host] {
-                 if (weak.expired()) return;
-                 const auto& resolver = network.options.resolver;
-                 Addresses addresses = resolver ? resolver(host) : ResolveByDns(network.io, host);
-                 asio::post(network.io, [weak, addresses = std::move(addresses)] {
-                   if (const auto self = weak.lock()) self->Connect(addresses);
-                 });
-               });
+    network_.Resolve(request_.host, [weak = weak_from_this()](const Addresses& addresses) {
+      if (const auto self = weak.lock()) self->Connect(addresses);
+    });
   }
 
   void Connect(const Addresses& addresses) {

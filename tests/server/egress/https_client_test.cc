@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <latch>
+
 #include "server/egress/address_guard.h"
 #include "server/egress/http_call.h"
 #include "tests/server/egress/tls_server.h"
@@ -97,6 +99,29 @@ TEST(HttpsClient, ReturnsARedirectWithoutFollowingIt) {
 TEST(HttpsClient, GivesUpOnASlowReply) {
   ExpectFailure(Rig("").Send({.host = kHost, .timeout = std::chrono::milliseconds(50)}),
                 ErrorCode::kRuntime, "no response in 50 ms");
+}
+
+TEST(HttpsClient, ManyRequestsForASlowNameHoldUpNoOther) {
+  Rig rig(kOk);
+  std::latch slow_answer(1);
+  HttpsClientOptions options = rig.Options();
+  options.resolver = [&](const std::string& host) -> Result<std::vector<std::string>> {
+    if (host == kHost) return rig.addresses;
+    slow_answer.wait();
+    return Failure{.message = "no such host"};
+  };
+  constexpr int kSlowRequests = 100;
+  std::latch slow_ones_ended(kSlowRequests);
+  std::promise<bool> succeeded;
+  HttpsClient client(options);
+  for (int i = 0; i < kSlowRequests; ++i) {
+    client.Send(HttpRequest{.host = "slow.example.test"},
+                [&](auto) { slow_ones_ended.count_down(); });
+  }
+  client.Send(HttpRequest{.host = kHost}, [&](auto result) { succeeded.set_value(result.ok()); });
+  EXPECT_TRUE(succeeded.get_future().get());
+  slow_answer.count_down();
+  slow_ones_ended.wait();
 }
 
 TEST(HttpsClient, RefusesAHugeBody) {
