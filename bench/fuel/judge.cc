@@ -21,6 +21,8 @@ constexpr double kMaxPauseMs = 5;
 constexpr double kMaxMibOverQuota = 48;
 // A case is printed if it comes this near to an aim for time.
 constexpr double kNotableShare = 0.7;
+// Ends the name of a case that shows what no price can bound, since collections are free.
+constexpr std::string_view kFuelNotJudged = "(any time per unit)";
 
 // Other work on the machine can only add time, so a case that is notable gets more runs, of at
 // least this long, and the least counts.
@@ -145,6 +147,10 @@ std::vector<Reading> Judge::Explore(const Series& series) {
 }
 
 void Judge::Settle(const Series& series, size_t index, Reading reading) {
+  const std::string& name = series.names[index];
+  if (name.ends_with(kFuelNotJudged)) {
+    std::printf("%8.1f %30s%s\n", std::exchange(reading.ns_per_fuel, 0), "", name.c_str());
+  }
   for (int run = 1; run < kMaxRuns && ShareOfAims(reading) > (run == 1 ? kNotableShare : 1);
        ++run) {
     const Reading again = ReadingOf(series, index);
@@ -152,7 +158,6 @@ void Judge::Settle(const Series& series, size_t index, Reading reading) {
     reading.pause_ms = std::min(reading.pause_ms, again.pause_ms);
     reading.broken |= again.broken;
   }
-  const std::string& name = series.names[index];
   if (reading.ns_per_fuel > slowest_.figure) slowest_ = {reading.ns_per_fuel, name};
   if (reading.pause_ms > longest_.figure) longest_ = {reading.pause_ms, name};
   if (reading.real_mib > largest_.figure) largest_ = {reading.real_mib, name};

@@ -30,6 +30,7 @@ constexpr int kDeadCellPattern = 0xDB;
 
 // Each is about a millisecond's work.
 constexpr size_t kBlocksSweptPerPiece = 128;
+constexpr uint32_t kSpansPerPiece = 16384;
 constexpr size_t kBytesFreedPerPiece = size_t{8} << 20;
 // An allocator returns a larger cell to the system at once, which would take too long.
 constexpr size_t kMaxBytesFreedWhole = size_t{32} << 20;
@@ -128,6 +129,7 @@ bool Heap::OpenSpan(size_t bytes) {
       continue;
     }
     FreeSpan* const span = free_spans_;
+    if (span->extent % kSpansPerPiece == 0) GiveWay(vm_);
     free_spans_ = span->next;
     if (span->cell_size < bytes) continue;
     cursor_ = reinterpret_cast<char*>(span);
@@ -173,6 +175,7 @@ bool Heap::SweepBlock(Region* block) {
     if (options_.collect_at_every_allocation) std::memset(run, kDeadCellPattern, bytes);
     auto* span = static_cast<FreeSpan*>(MarkAsFree(run, address));
     if (bytes < kMinSpanBytes) continue;
+    span->extent = free_spans_ != nullptr ? free_spans_->extent + 1 : 1;
     span->next = free_spans_;
     free_spans_ = span;
     ASAN_POISON_MEMORY_REGION(span + 1, bytes - sizeof(FreeSpan));

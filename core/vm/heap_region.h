@@ -27,6 +27,7 @@ struct Heap::Region {
   size_t place : 16;
 };
 
+// Its extent is its place in the list of free spans, counted from the end.
 struct Heap::FreeSpan : Cell {
   FreeSpan* next;
 };
