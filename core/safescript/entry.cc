@@ -8,6 +8,7 @@
 #include "core/safescript/linkage.h"
 #include "core/safescript/values.h"
 #include "core/vm/function.h"
+#include "core/vm/long_work.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
@@ -39,7 +40,9 @@ std::optional<Mismatch> FindMismatch(Vm& vm, const TextTable& texts, const Type&
     const std::span<const Value> elements = AsArray(value)->elements();
     const bool flat = type.element->kind < Type::Kind::kArray;
     vm.ChargeElements(elements.size());
+    Pacer pacer(vm, kValuesPerPiece);
     for (size_t i = 0; i < elements.size(); ++i) {
+      pacer.Count();
       if (flat && HasKind(elements[i], type.element->kind)) continue;
       std::optional<Mismatch> mismatch = FindMismatch(vm, texts, *type.element, elements[i]);
       if (!mismatch) continue;

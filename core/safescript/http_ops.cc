@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string>
 
+#include "core/builtins/text_units.h"
 #include "core/safescript/host_name.h"
 #include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
@@ -27,9 +28,7 @@ bool IsControl(char16_t unit) {
 
 template <typename Test>
 bool AnyUnit(Vm& vm, String* text, Test test) {
-  vm.ChargeElements(text->length());
-  return text->View(vm).Visit(
-      [&](auto units) { return std::any_of(units.begin(), units.end(), test); });
+  return FindUnitIf(vm, text->View(vm), 0, test) != text->length();
 }
 
 // Empty if it is too long to be the name of anything.
