@@ -16,9 +16,10 @@ if(SANDGLASS_SANITIZER STREQUAL "address")
   add_compile_definitions(SANDGLASS_ADDRESS_SANITIZER _GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizer_flags})
 elseif(SANDGLASS_SANITIZER STREQUAL "thread")
-  add_compile_options(-fsanitize=thread)
+  set(sanitizer_flags -fsanitize=thread)
+  add_compile_options(${sanitizer_flags})
   # With mold 1.10, the script does not hide what a shared library also defines.
-  add_link_options(-fsanitize=thread -fuse-ld=bfd
+  add_link_options(${sanitizer_flags} -fuse-ld=bfd
                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/tests/sanitizers/hide_std.map)
   link_libraries($<BUILD_INTERFACE:$<TARGET_OBJECTS:thread_sanitizer_support>>)
 elseif(SANDGLASS_SANITIZER)

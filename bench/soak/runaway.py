@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from rig import ROOT
-from sandglass import Quotas, SandglassError
+from sandglass import Quotas, SandglassError, Tools
 
 from soak.scene import Activity, Fault, Scene, expect
 
@@ -16,6 +16,7 @@ class Runaway(NamedTuple):
     quotas: Quotas | None = None
 
 
+USUAL_QUOTAS: Quotas = {"memory_bytes": 8 << 20}
 RUNAWAYS = [
     Runaway("while (true) {}", "fuel"),
     Runaway("for (;;) try { for (;;) {} } catch {} finally { continue; }", "fuel"),
@@ -24,7 +25,8 @@ RUNAWAYS = [
     Runaway(r"/^(a*)*\1b/.test('a'.repeat(50))", "fuel"),
     Runaway("const all = []; for (;;) all.push(new Array(1000).fill(0));", "memory"),
     Runaway("let list = null; for (;;) list = { list, data: new Uint8Array(500) };", "memory"),
-    Runaway("const dive = () => [0].map(dive); dive()", "runtime"),
+    # Its stack counts as memory, and a sanitizer's frames are large.
+    Runaway("const dive = () => [0].map(dive); dive()", "runtime", {"memory_bytes": 64 << 20}),
     Runaway("for (;;) console.log('x'.repeat(10000));", "limit", {"log_bytes": 200_000}),
     Runaway("for (;;) await Tools.echo(1);", "limit"),
     Runaway("await Tools.hang()", "deadline", {"reply_wait_ms": 100}),
@@ -43,11 +45,14 @@ async def hang() -> None:
     await asyncio.Event().wait()
 
 
+TOOLS: Tools = {"Tools.echo": echo, "Tools.hang": hang}
+
+
 def runaway(scene: Scene, random: Random) -> None:
     source, code, quotas = random.choice(RUNAWAYS)
     client = scene.clients["runaway"]
     try:
-        client.run(source, quotas=quotas or {}, tools={"Tools.echo": echo, "Tools.hang": hang})
+        client.run(source, quotas=USUAL_QUOTAS | (quotas or {}), tools=TOOLS)
     except SandglassError as error:
         expect(f"the failure of `{source[:80]}` ({error})", error.code, code)
     else:

@@ -17,7 +17,7 @@ CACHE_SIZE = 'limits.cache_bytes = "1MiB"'
 TENANTS = {
     "steady": PATIENT + "weight = 2",
     "metered": PATIENT + "limits.requests_per_second = 5000\nlimits.fuel_per_minute = 9000000000",
-    "runaway": PATIENT + 'run.fuel = 10000000\nrun.memory_bytes = "8MiB"\nrun.calls = 200',
+    "runaway": PATIENT + "run.fuel = 10000000\nrun.calls = 200",
     "greedy": "limits.requests_per_second = 20\nlimits.fuel_per_minute = 60000000",
     "rude": PATIENT + 'run.fuel = 2000000\nrun.memory_bytes = "8MiB"',
     "vanishing": PATIENT,

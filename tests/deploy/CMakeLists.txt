@@ -1,1 +1,7 @@
-sandglass_python_tests(deploy PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/fleet)
+set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/fleet)
+if(SANDGLASS_SANITIZER)
+  # The embedder links instrumented libraries, so it needs the same sanitizer's runtime.
+  list(JOIN sanitizer_flags " " link_flags)
+  list(APPEND environment CXX=${CMAKE_CXX_COMPILER} "LDFLAGS=${link_flags}")
+endif()
+sandglass_python_tests(deploy ${environment})
