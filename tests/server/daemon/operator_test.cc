@@ -171,7 +171,7 @@ TEST(Limits, ATenantsRunsShareItsMemory) {
 
 TEST(Limits, TheNodesMemoryCoversAllTenants) {
   DaemonOptions options = TestServer::Options();
-  options.node.memory_bytes = 10'000'000;
+  options.node.memory_bytes = 11'000'000;  // The run holds over 80% of it, and under 90%.
   TestServer server(Tenant("a") + Tenant("b"), options);
   TestStream stream = server.Client("a").Execute();
   stream.Send(1, StartWaiting(kHoldNineMegabytes));
