@@ -6,16 +6,18 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from rig import REQUEST, Fleet, Rig, Server, wait_until
+from rig import REQUEST, Fleet, Process, Rig, Server, wait_until
 
 HERE = Path(__file__).resolve().parent
 ENDLESS = str(HERE / "endless.js")
 REPLIES = str(HERE / "compute.host.json")
 UNMETERED = 'run.fuel = "unlimited"'
 MIB = 1 << 20
+OVERLOAD_BUDGET = 512 * MIB
 
 
 class Figure(NamedTuple):
@@ -137,6 +139,17 @@ def waiting(rig: Rig, seconds: float) -> Iterator[Figure]:
     )
 
 
+@contextmanager
+def on_cores(cores: list[int]) -> Iterator[None]:
+    """Confines the processes that are started meanwhile."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
 def goodput(rig: Rig, server: Server, seconds: float, *arguments: str) -> tuple[float, ...]:
     """Runs a second that succeed, and that are refused, while a load is still on."""
     load = rig.load(server.address, "one", *arguments)
@@ -149,28 +162,42 @@ def goodput(rig: Rig, server: Server, seconds: float, *arguments: str) -> tuple[
     return tuple((after(n, **labels) - before(n, **labels)) / elapsed for n, labels in counts)
 
 
+def overload_figure(
+    rig: Rig, server: Server, seconds: float, name: str, program: list[str]
+) -> Figure:
+    closed_loops = [["--runs=100000000", f"--concurrency={count}"] for count in [16, 256]]
+    peak = max(goodput(rig, server, seconds / 2, *program, *loop)[0] for loop in closed_loops)
+    good, refused = goodput(rig, server, seconds, *program, *at_rate(3 * peak, 2 * seconds))
+    resident = server.peak_resident_bytes()
+    server.kill()
+    return Figure(
+        f"Three times a capacity of {peak:,.0f} runs/s: {name}",
+        f"goodput {good / peak:.0%} at {(good + refused) / peak:.1f} times, "
+        f"{resident / MIB:.0f} MiB resident",
+        f"over 80%; within {OVERLOAD_BUDGET // MIB} MiB",
+        good > 0.8 * peak and good + refused > 2.8 * peak and resident <= OVERLOAD_BUDGET,
+    )
+
+
 def overload(rig: Rig, seconds: float) -> Iterator[Figure]:
-    budget = 512 * MIB
-    tenants = rig.tenants(one="")
+    # One thread, so that the generator keeps a core and can really offer three times as much.
+    flags = ["--config", rig.tenants(one=""), "--threads=1", f"--memory={OVERLOAD_BUDGET}"]
     programs = {
-        "request.js": REQUEST,
-        "computing between three calls": [*compute(2, calls=3), f"--replies={REPLIES}"],
-        **{f"computing {rounds} rounds": compute(rounds) for rounds in [2, 20, 200]},
+        **{f"{rounds} rounds of computing": compute(rounds) for rounds in [200, 20, 2]},
+        "2 rounds around each of three calls": [*compute(2, calls=3), f"--replies={REPLIES}"],
     }
     for name, program in programs.items():
-        # One thread, so that the generator keeps a core and can really offer three times as much.
-        server = Server(rig, "--config", tenants, "--threads=1", f"--memory={budget}")
-        peak, _ = goodput(rig, server, seconds, *program, "--runs=100000000", "--concurrency=16")
-        good, refused = goodput(rig, server, seconds, *program, *at_rate(3 * peak, 2 * seconds))
-        resident = server.peak_resident_bytes()
-        server.kill()
-        yield Figure(
-            f"Three times a capacity of {peak:,.0f} runs/s: {name}",
-            f"goodput {good / peak:.0%} at {(good + refused) / peak:.1f} times, "
-            f"{resident / MIB:.0f} MiB resident",
-            f"over 80%; within {budget // MIB} MiB",
-            good > 0.8 * peak and resident <= budget,
-        )
+        yield overload_figure(rig, Server(rig, *flags), seconds, name, program)
+
+    # It cannot for request.js, unless the server shares its core with two busy loops.
+    first, *others = sorted(os.sched_getaffinity(0))
+    with on_cores([first]):
+        server = Server(rig, *flags)
+        for _ in range(2):
+            Process(rig, ["sh", "-c", "while :; do :; done"])
+    with on_cores(others):
+        figure = overload_figure(rig, server, seconds, "request.js, on a third of a core", REQUEST)
+    yield figure
 
 
 def restart(rig: Rig, seconds: float) -> Iterator[Figure]:
