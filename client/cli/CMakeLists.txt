@@ -8,7 +8,8 @@ add_executable(sandglass ${sources})
 target_compile_definitions(sandglass PRIVATE SANDGLASS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sandglass PRIVATE
   sandglass_client sandglass_egress sandglass_embedded sandglass_playground sandglass_safescript
-  sandglass_service absl::strings absl::str_format CLI11::CLI11 PkgConfig::LIBEDIT)
+  sandglass_service absl::strings absl::str_format absl::synchronization CLI11::CLI11
+  PkgConfig::LIBEDIT)
 # Each library that is loaded adds to the time of every command.
 target_link_options(sandglass PRIVATE LINKER:--as-needed)
 

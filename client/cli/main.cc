@@ -1,5 +1,7 @@
 // The `sandglass` command line: every command and option is declared here.
 
+#include <absl/synchronization/mutex.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <string>
@@ -263,5 +265,7 @@ int Main(std::vector<std::string> arguments) {
 }  // namespace sandglass::cli
 
 int main(int argc, char** argv) {
+  // Debian's Abseil would record the order of every lock that gRPC takes.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   return sandglass::cli::Main({argv + 1, argv + argc});
 }
