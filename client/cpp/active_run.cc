@@ -147,7 +147,8 @@ void ActiveRun::OnFailed(v1::Failed& failed) {
 }
 
 void ActiveRun::OnStreamEnd(const v1::Failure& reason, uint64_t frames_sent) {
-  const bool reached = frames_sent > seat_->earlier_frames;
+  const bool reached =
+      frames_sent > seat_->earlier_frames && seat_->execution_id <= seat_->lane->highest_id_run;
   LeaveStream();
   if (!HasCode(reason, ErrorCode::kUnavailable)) return Fail(reason);
   if (!reached || reason.retryable()) return Retry(reason);

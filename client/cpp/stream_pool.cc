@@ -70,6 +70,9 @@ void StreamPool::Deliver(Lane& lane, v1::ExecuteResponse& response) {
   for (v1::ServerFrame& frame : *response.mutable_frames()) {
     if (frame.has_draining()) {
       lane.draining = true;
+      if (frame.draining().has_highest_execution_id()) {
+        lane.highest_id_run = frame.draining().highest_execution_id();
+      }
       CloseIfDrained(lane);
     }
     const auto run = lane.runs.find(frame.execution_id());

@@ -22,6 +22,7 @@ class StreamPool {
     std::unique_ptr<PooledStream> stream;
     std::unordered_map<uint64_t, ActiveRun*> runs;  // By execution id.
     bool draining = false;
+    uint64_t highest_id_run = UINT64_MAX;  // A draining server says so.
   };
 
   // One attempt at a run: an execution id on a stream.

@@ -115,6 +115,7 @@ std::optional<Stream::Ending> Stream::StartJob(v1::ClientFrame& frame, TimePoint
   } else {
     job = std::make_shared<ExecutionJob>(std::move(origin), std::move(frame));
   }
+  highest_admitted_id_ = std::max(highest_admitted_id_, id);
   jobs_.emplace_hint(jobs_.end(), id, job);
   if (job->Rouse()) roused.push_back(std::move(job));
   return std::nullopt;
@@ -165,10 +166,12 @@ void Stream::Close(CallEnd end, std::string_view message) {
 void Stream::Drain(TimePoint grace_end) {
   const TimePoint now = Clock::now();
   FrameBuffer frames(0);
-  frames.Add().mutable_draining()->set_grace_ms(WholeMs(std::max(grace_end, now) - now));
+  v1::Draining& notice = *frames.Add().mutable_draining();
+  notice.set_grace_ms(WholeMs(std::max(grace_end, now) - now));
 
   Lock lock(mutex_);
   if (!options_.drains || closed_ || !transport_ || linger_end_ != kNever) return;
+  notice.set_highest_execution_id(highest_admitted_id_);
   Queue(frames.Take());
   linger_end_ = now + kDrainLinger;
   SetAlarm(now);

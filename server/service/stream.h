@@ -131,6 +131,7 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
   std::multimap<uint64_t, std::weak_ptr<Actor>> awaiting_write_;
   bool receiving_ = false;  // Frames wait, so that one message answers all of a request.
   uint64_t starts_in_backlog_ = 0;
+  uint64_t highest_admitted_id_ = 0;
   std::optional<Ending> closed_;
   TimePoint first_message_due_ = kNever;
   TimePoint write_due_ = kNever;

@@ -18,6 +18,13 @@ FETCH = """main = (token: string) => {
            }"""
 
 
+def has_data_frame(frames):
+    """Of HTTP/2, whose frames begin with three bytes of length and one of type."""
+    while len(frames) >= 9 and frames[3] != 0:
+        frames = frames[9 + int.from_bytes(frames[:3]) :]
+    return len(frames) >= 9
+
+
 class LateWire:
     """Carries one connection to a server. After `hold`, nothing passes either way until `release`,
     and what the client has sent meanwhile is lost, as if it had come too late."""
@@ -26,6 +33,7 @@ class LateWire:
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
         self.open, self.has_lost_a_start = threading.Event(), threading.Event()
+        self.has_held_a_message = threading.Event()
         self.open.set()
         self.hold, self.release, self.close = self.open.clear, self.open.set, self.listener.close
         threading.Thread(target=self.connect, args=[address], daemon=True).start()
@@ -44,9 +52,14 @@ class LateWire:
 
     def carry_back(self, server, client):
         with suppress(OSError):
+            held = b""
             while data := server.recv(1 << 16):
-                self.open.wait()
-                client.sendall(data)
+                if self.open.is_set():
+                    client.sendall(data)
+                elif has_data_frame(held := held + data):
+                    self.has_held_a_message.set()
+            self.open.wait()
+            client.sendall(held)
             client.shutdown(socket.SHUT_WR)
 
 
@@ -206,6 +219,24 @@ class EveryClient:
         self.begin("'late'", durable=False)
         self.assertTrue(wire.has_lost_a_start.wait(TIMEOUT))
         first.process.terminate()
+        first.process.wait()
+        wire.release()
+        self.gives("late")
+
+    def test_so_is_one_whose_stream_breaks_after_the_server_has_said_that_it_drains(self):
+        first, second = self.server(), self.server()
+        wire = LateWire(first.address)
+        self.addCleanup(wire.close)
+        self.connect(f"{wire.address},{second.address}")
+        self.begin("Shop.quote()", SHOP)
+        self.returns(self.called("Shop.quote"), 7)
+        self.gives(7)
+        wire.hold()
+        self.begin("'late'", durable=False)
+        self.assertTrue(wire.has_lost_a_start.wait(TIMEOUT))
+        first.process.terminate()
+        self.assertTrue(wire.has_held_a_message.wait(TIMEOUT))
+        first.process.kill()
         first.process.wait()
         wire.release()
         self.gives("late")

@@ -15,7 +15,7 @@ export type FrameKind = MessageInitShape<typeof executor.ClientFrameSchema>["kin
 
 export interface Passenger {
   onFrame(kind: executor.ServerFrame["kind"]): void;
-  /** `reached` is false if the server cannot have seen any of the run's frames. */
+  /** `reached` is false if the server cannot have begun the run. */
   onStreamEnd(reason: Failure, reached: boolean): void;
 }
 
@@ -33,6 +33,8 @@ export class PooledStream {
   #outbox: Uint8Array[] = [];
   #lastId = 0n;
   #lastIdSent = 0n;
+  /** A draining server says so. */
+  #highestIdRun: bigint | undefined;
   #ended = false;
   readonly #idleTimer = setTimeout(() => this.#closeIfIdle(), IDLE_MS).unref();
 
@@ -73,7 +75,8 @@ export class PooledStream {
     this.#stream?.cancel();
     this.#connection?.close();
     this.events.ended();
-    for (const [id, run] of this.runs) run.onStreamEnd(reason, id <= this.#lastIdSent);
+    const lastIdReached = this.#highestIdRun ?? this.#lastIdSent;
+    for (const [id, run] of this.runs) run.onStreamEnd(reason, id <= lastIdReached);
   }
 
   async #open(connecting: Promise<Connection>): Promise<void> {
@@ -114,6 +117,7 @@ export class PooledStream {
     for (const { executionId, kind } of frames) {
       const refused = kind.case === "failed" && kind.value.failure?.code === "unavailable";
       if (refused || kind.case === "draining") this.draining = true;
+      if (kind.case === "draining") this.#highestIdRun ??= kind.value.highestExecutionId;
       this.runs.get(executionId)?.onFrame(kind);
     }
   }

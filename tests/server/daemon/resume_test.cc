@@ -96,6 +96,7 @@ TEST(Drain, RunsFinishOrMoveAndLateOnesAreRefused) {
     notices[frame.execution_id()] = frame;
   }
   EXPECT_GT(notices[0].draining().grace_ms(), 0);
+  EXPECT_GE(notices[0].draining().highest_execution_id(), 1);
   EXPECT_TRUE(notices[1].has_draining());
   EXPECT_FALSE(client.IsServing());
   EXPECT_EQ(watch.NextBytes(), "\x08\x02");  // NOT_SERVING.

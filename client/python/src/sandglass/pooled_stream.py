@@ -4,6 +4,7 @@ A thread of its own reads it: in grpcio 1.51, grpc.aio cannot serve two event lo
 """
 
 import asyncio
+import math
 import queue
 import threading
 from collections.abc import Callable
@@ -23,7 +24,7 @@ class Passenger(Protocol):
     def on_frame(self, frame: ServerFrame) -> None: ...
 
     def on_stream_end(self, reason: Failure, reached: bool) -> None:
-        """`reached` is false if the server cannot have seen any of the run's frames."""
+        """`reached` is false if the server cannot have begun the run."""
 
 
 class PooledStream:
@@ -45,6 +46,7 @@ class PooledStream:
         self._connected = False
         self._last_id = 0
         self._last_id_sent = 0
+        self._highest_id_run = math.inf  # A draining server says so.
         reader = threading.Thread(target=self._read_all, args=[connector], name="sandglass-stream")
         reader.daemon = True
         reader.start()
@@ -111,6 +113,8 @@ class PooledStream:
         for frame in response.frames:
             if frame.HasField("draining"):
                 self.draining = True
+                if frame.draining.HasField("highest_execution_id"):
+                    self._highest_id_run = frame.draining.highest_execution_id
                 self._close_if_drained()
             if run := self.runs.get(frame.execution_id):
                 run.on_frame(frame)
@@ -122,5 +126,6 @@ class PooledStream:
     def _end(self, reason: Failure) -> None:
         self._connected = False
         self._on_end(self)
+        last_id_reached = min(self._last_id_sent, self._highest_id_run)
         for execution_id, run in list(self.runs.items()):
-            run.on_stream_end(reason, reached=execution_id <= self._last_id_sent)
+            run.on_stream_end(reason, reached=execution_id <= last_id_reached)

@@ -73,10 +73,12 @@ class CompileResponse(_message.Message):
     def __init__(self, failure: _Optional[_Union[_program_pb2.Failure, _Mapping]] = ..., program_id: _Optional[str] = ..., normalized_hash: _Optional[str] = ..., safescript: _Optional[_Union[_program_pb2.SafescriptSignature, _Mapping]] = ..., sandscript: _Optional[_Union[_program_pb2.SandscriptSignature, _Mapping]] = ..., policy_refusal: _Optional[_Union[_program_pb2.Failure, _Mapping]] = ..., renderings: _Optional[_Iterable[str]] = ..., functions: _Optional[_Iterable[_Union[_program_pb2.SafescriptSignature, _Mapping]]] = ..., cached: bool = ...) -> None: ...
 
 class Draining(_message.Message):
-    __slots__ = ["grace_ms"]
+    __slots__ = ["grace_ms", "highest_execution_id"]
     GRACE_MS_FIELD_NUMBER: _ClassVar[int]
+    HIGHEST_EXECUTION_ID_FIELD_NUMBER: _ClassVar[int]
     grace_ms: int
-    def __init__(self, grace_ms: _Optional[int] = ...) -> None: ...
+    highest_execution_id: int
+    def __init__(self, grace_ms: _Optional[int] = ..., highest_execution_id: _Optional[int] = ...) -> None: ...
 
 class ExecuteRequest(_message.Message):
     __slots__ = ["frames"]
