@@ -10,4 +10,4 @@ set_source_files_properties(interpreter.cc PROPERTIES COMPILE_OPTIONS
                             "-O2;$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
 # At -O2, GCC would fill an array with holes one at a time.
 set_source_files_properties(array.cc cell.cc PROPERTIES COMPILE_OPTIONS
-                            $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+                            -O3)
