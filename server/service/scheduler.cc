@@ -92,8 +92,10 @@ void Scheduler::RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now) {
   if (tasks.empty()) return;
   Share& share = tasks.front()->share();
   auto task = tasks.begin();
+  // Behind a saturated transport's thread, work would queue unseen, and replies with it.
+  const bool has_time = !worker.IsSaturated(now);
   std::unique_lock lock(mutex_);
-  if (MayRunInline(share)) {
+  if (has_time && MayRunInline(share)) {
     lock.unlock();
     const TimePoint start = now;
     std::optional<Lane> next;

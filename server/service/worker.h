@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/session/pools.h"
+#include "server/service/saturation.h"
 
 namespace sandglass::server {
 
@@ -21,12 +22,14 @@ class Worker {
   FrameBuffer& frames() { return *frames_; }
   // Says nothing of any other seed, since those go to other tenants.
   uint64_t NextSeed();
+  bool IsSaturated(TimePoint now) { return saturation_.Check(now); }
 
  private:
   Pools pools_;
   const std::unique_ptr<FrameBuffer> frames_;
   std::array<uint64_t, 32> seeds_{};
   size_t seeds_left_ = 0;
+  Saturation saturation_;
 };
 
 }  // namespace sandglass::server

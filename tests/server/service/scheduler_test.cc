@@ -123,6 +123,20 @@ TEST_F(Scheduling, ATaskUnderWayGoesBeforeThoseThatHaveYetToStart) {
   EXPECT_THAT(order, testing::ElementsAre("under way", "new"));
 }
 
+TEST(Saturation, IsAWholePeriodWithoutAWait) {
+  Saturation saturation;
+  TimePoint now = Clock::now();
+  EXPECT_FALSE(saturation.Check(now));
+  EXPECT_FALSE(saturation.Check(now + Saturation::kPeriod / 2));
+  // A page fault can count as a wait, so one period might not do.
+  const auto next_period_is_saturated = [&] {
+    return saturation.Check(now += Saturation::kPeriod);
+  };
+  EXPECT_TRUE(next_period_is_saturated() || next_period_is_saturated());
+  std::this_thread::sleep_for(1ms);
+  EXPECT_FALSE(next_period_is_saturated());
+}
+
 TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
   OccupyThread(Lane::kWoken);
   OccupyThread(Lane::kWoken);
