@@ -207,7 +207,8 @@ class EveryClient:
         self.returns(payment, "paid")
         self.gives([7, "paid"], resumes="1")
 
-    def test_a_start_that_a_draining_server_never_saw_is_sent_elsewhere(self):
+    def drain_as_a_start_is_on_its_way(self):
+        """Returns the server that drains, and the wire to it, which holds what it says."""
         first, second = self.server("--drain-grace", "1"), self.server()
         wire = LateWire(first.address)
         self.addCleanup(wire.close)
@@ -219,25 +220,19 @@ class EveryClient:
         self.begin("'late'", durable=False)
         self.assertTrue(wire.has_lost_a_start.wait(TIMEOUT))
         first.process.terminate()
-        first.process.wait()
+        return first.process, wire
+
+    def test_a_start_that_a_draining_server_never_saw_is_sent_elsewhere(self):
+        server, wire = self.drain_as_a_start_is_on_its_way()
+        server.wait()
         wire.release()
         self.gives("late")
 
     def test_so_is_one_whose_stream_breaks_after_the_server_has_said_that_it_drains(self):
-        first, second = self.server(), self.server()
-        wire = LateWire(first.address)
-        self.addCleanup(wire.close)
-        self.connect(f"{wire.address},{second.address}")
-        self.begin("Shop.quote()", SHOP)
-        self.returns(self.called("Shop.quote"), 7)
-        self.gives(7)
-        wire.hold()
-        self.begin("'late'", durable=False)
-        self.assertTrue(wire.has_lost_a_start.wait(TIMEOUT))
-        first.process.terminate()
+        server, wire = self.drain_as_a_start_is_on_its_way()
         self.assertTrue(wire.has_held_a_message.wait(TIMEOUT))
-        first.process.kill()
-        first.process.wait()
+        server.kill()
+        server.wait()
         wire.release()
         self.gives("late")
 
