@@ -126,6 +126,11 @@ class SandScript(LimitTest):
             ],
         )
 
+    def test_entries_of_a_collection(self):
+        endless = "const set = new Set(); for (let i = 0; ; i++) set.add(i)"
+        quotas = ["--memory", "4GiB", "--fuel", "2000000000"]
+        self.assert_refuses("a.js", [(endless, "runtime", "16777216 entries", *quotas)])
+
     def test_patterns_and_urls(self):
         self.assert_refuses(
             "a.js",

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include <functional>
 #include <string>
@@ -62,6 +63,14 @@ void RunOnSmallStack(std::function<void()> body) {
   ASSERT_EQ(pthread_create(&thread, &attributes, run, &body), 0);
   pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
+}
+
+TEST(Limits, ASourceOverAGibibyteIsRefusedUnread) {
+  constexpr size_t kSize = (size_t{1} << 30) + 1;
+  void* unreadable = mmap(nullptr, kSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(unreadable, MAP_FAILED);
+  EXPECT_THAT(Outcome({static_cast<const char*>(unreadable), kSize}), HasSubstr("1 GiB"));
+  munmap(unreadable, kSize);
 }
 
 TEST(Compiler, AcceptsTheCornersOfTheGrammar) {

@@ -256,6 +256,29 @@ TEST(Streams, ASilentOrStalledCallerIsCutOff) {
   EXPECT_EQ(server.Metric("active_runs"), 0);
 }
 
+TEST(Streams, ACallerThatKeepsStartingWithoutReadingIsCutOff) {
+  DaemonOptions options = TestServer::Options();
+  options.node.stall_timeout = 1h;
+  TestServer server(std::string(kEndlessFuel) + "run.log_bytes = 'unlimited'", options);
+  TestClient client = server.Client();
+  TestStream stream = client.Execute();
+  stream.Send(1, Start("const line = 'x'.repeat(10000); for (;;) console.log(line)"));
+  ASSERT_TRUE(Eventually([&] { return server.Metric("memory_bytes") > 4 << 20; }));
+
+  uint64_t id = 1;
+  for (int batch = 0; batch < 300; ++batch) {
+    v1::ExecuteRequest request;
+    for (int i = 0; i < 1000; ++i) {
+      v1::ClientFrame& frame = *request.add_frames();
+      frame.set_execution_id(++id);
+      frame.mutable_start();
+    }
+    if (!stream.Send(request)) break;
+  }
+  EXPECT_GT(id, 100'000);
+  EXPECT_TRUE(Eventually([&] { return server.Metric("grpc_calls_total", "stalled") == 1; }));
+}
+
 TEST_F(Server, LargeValuesCrossWhole) {
   TestStream stream = client_.Execute();
   stream.Send(1, Start("(await Tools.get()).length"));
