@@ -14,6 +14,8 @@ constexpr Duration kLongestRetry = 3s;
 // pile up half done.
 constexpr Duration kFuelReserve = 1s;
 constexpr uint64_t kShorteningInOverload = 10;
+// An overload is taken to last this long after its latest refusal.
+constexpr Duration kOverloadMemory = 2s;
 
 // As memory fills, the newest and the largest work goes first, which leaves the rest room to
 // finish. These are percentages of a limit.
@@ -94,7 +96,7 @@ std::optional<Duration> Tenant::ExcessiveQueueDelay(const TenantLimits& limits, 
       share_.QueueDelay(now, overloaded ? StartDelay::kForecast : StartDelay::kSoFar);
   const uint64_t limit_ms = limits.queue_delay_ms / (overloaded ? kShorteningInOverload : 1);
   if (WholeMs(delay) <= limit_ms) return std::nullopt;
-  overloaded_until_.store(now + 2 * delay, std::memory_order_relaxed);
+  overloaded_until_.store(now + kOverloadMemory, std::memory_order_relaxed);
   return delay;
 }
 

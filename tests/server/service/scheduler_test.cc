@@ -148,6 +148,19 @@ TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
   EXPECT_TRUE(busy_.Admit(settings_, now + 10ms));
 }
 
+TEST_F(Scheduling, AWildForecastDoesNotProlongAnOverload) {
+  OccupyThread(Lane::kWoken);
+  OccupyThread(Lane::kWoken);
+  for (int i = 0; i < 1000; ++i) Submit(busy_, Lane::kWoken, [] {});
+  const TimePoint now = Clock::now();
+  EXPECT_TRUE(busy_.Admit(settings_, now + 2s));
+  EXPECT_TRUE(busy_.Admit(settings_, now + 3s));  // The forecast is 3,000 s.
+
+  TenantSettings patient = settings_;
+  patient.limits.queue_delay_ms = 120'000;
+  EXPECT_FALSE(busy_.Admit(patient, now + 1min));
+}
+
 TEST_F(Scheduling, QueuedStartsAndSmallRunsCannotOutgrowTheNodesMemory) {
   Node node({.threads = 1, .memory_bytes = 1'000'000}, observer_);
   Tenant tenant(node, "tenant");
