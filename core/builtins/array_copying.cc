@@ -4,6 +4,7 @@
 #include <cwchar>
 
 #include "core/builtins/array_methods.h"
+#include "core/builtins/array_walk.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/long_ranges.h"
 #include "core/vm/conversions.h"
@@ -14,30 +15,18 @@ namespace {
 Value Map(const ArrayLike& self, const Arguments& args) {
   Callback callback(self.vm(), args[0], args[1]);
   const ArrayLike result = NewArrayOfSpecies(self, self.length());
-  for (uint64_t index = 0; index < self.length(); ++index) {
-    self.vm().Charge(1);
-    const Value element = self.Find(index);
-    if (element.IsEmpty()) continue;
-    const Value mapped = callback.OrRaise(element, IndexValue(index), self.object());
-    if (mapped.IsRaised()) return mapped;
-    result.Define(index, mapped);
-  }
-  return result.object();
+  const auto store = [&](const Visit& visit) { result.Define(visit.index, visit.result); };
+  return CallOnEach(self, callback, store).Answer(result.object());
 }
 
 Value Filter(const ArrayLike& self, const Arguments& args) {
   Callback callback(self.vm(), args[0], args[1]);
   const ArrayLike result = NewArrayOfSpecies(self, 0);
   uint64_t kept = 0;
-  for (uint64_t index = 0; index < self.length(); ++index) {
-    self.vm().Charge(1);
-    const Value element = self.Find(index);
-    if (element.IsEmpty()) continue;
-    const Value verdict = callback.OrRaise(element, IndexValue(index), self.object());
-    if (verdict.IsRaised()) return verdict;
-    if (ToBoolean(verdict)) result.Define(kept++, element);
-  }
-  return result.object();
+  const auto keep = [&](const Visit& visit) {
+    if (ToBoolean(visit.result)) result.Define(kept++, visit.element);
+  };
+  return CallOnEach(self, callback, keep).Answer(result.object());
 }
 
 Value Slice(const ArrayLike& self, const Arguments& args) {
@@ -132,15 +121,8 @@ Value Flat(const ArrayLike& self, const Arguments& args) {
 Value FlatMap(const ArrayLike& self, const Arguments& args) {
   Callback callback(self.vm(), args[0], args[1]);
   Flattener flattener(self);
-  for (uint64_t index = 0; index < self.length(); ++index) {
-    self.vm().Charge(1);
-    const Value element = self.Find(index);
-    if (element.IsEmpty()) continue;
-    const Value mapped = callback.OrRaise(element, IndexValue(index), self.object());
-    if (mapped.IsRaised()) return mapped;
-    flattener.Append(mapped, 1);
-  }
-  return flattener.result();
+  const auto append = [&](const Visit& visit) { flattener.Append(visit.result, 1); };
+  return CallOnEach(self, callback, append).Answer(flattener.result());
 }
 
 // Most arrays have no hole, so the C library's vectorized search first looks for the upper half of

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/builtins/array_walk.h"
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
 #include "core/vm/operators.h"
@@ -12,44 +13,17 @@
 namespace sandglass {
 namespace {
 
-enum class Direction { kForward, kBackward };
-enum class Holes { kSkip, kVisit };
-
-// The index that a walk over `count` elements reaches at this step.
-template <Direction kDirection>
-uint64_t IndexAt(uint64_t step, uint64_t count) {
-  return kDirection == Direction::kForward ? step : count - 1 - step;
-}
-
-struct Match {
-  // A method's result, unless the callback raised an exception.
-  Value Answer(Value result) const { return element.IsRaised() ? element : result; }
-
-  int64_t index = -1;
-  Value element;  // Or Raised.
-};
-
-// Calls the callback on each element, until `stops(its result)`.
-template <Direction kDirection, Holes kHoles, typename Stops>
-Match CallUntil(const ArrayLike& self, const Arguments& args, Stops stops) {
+// Stops at the first element for which the callback's result is `kWanted`.
+template <bool kWanted, Direction kDirection, Holes kHoles>
+Match CallUntilResultIs(const ArrayLike& self, const Arguments& args) {
   Callback callback(self.vm(), args[0], args[1]);
-  for (uint64_t step = 0; step < self.length(); ++step) {
-    self.vm().Charge(1);
-    const uint64_t index = IndexAt<kDirection>(step, self.length());
-    const Value element = kHoles == Holes::kSkip ? self.Find(index) : self.Get(index);
-    if (element.IsEmpty()) continue;
-    const Value result = callback.OrRaise(element, IndexValue(index), self.object());
-    if (result.IsRaised()) return {.element = result};
-    if (stops(result)) return {static_cast<int64_t>(index), element};
-  }
-  return {};
+  return CallUntil<kDirection, kHoles>(
+      self, callback, [](const Visit& visit) { return ToBoolean(visit.result) == kWanted; });
 }
-
-constexpr auto kIsTruthy = [](Value result) { return ToBoolean(result); };
 
 template <Direction kDirection>
 Match FindByCallback(const ArrayLike& self, const Arguments& args) {
-  return CallUntil<kDirection, Holes::kVisit>(self, args, kIsTruthy);
+  return CallUntilResultIs<true, kDirection, Holes::kVisit>(self, args);
 }
 
 template <Direction kDirection>
@@ -183,18 +157,17 @@ Value ArrayAt(const ArrayLike& self, const Arguments& args) {
 }
 
 Value ArrayForEach(const ArrayLike& self, const Arguments& args) {
-  const auto never = [](Value) { return false; };
-  return CallUntil<Direction::kForward, Holes::kSkip>(self, args, never).Answer(Value());
+  Callback callback(self.vm(), args[0], args[1]);
+  return CallOnEach(self, callback, [](const Visit&) {}).Answer(Value());
 }
 
 Value ArrayEvery(const ArrayLike& self, const Arguments& args) {
-  const auto is_falsy = [](Value result) { return !ToBoolean(result); };
-  const Match match = CallUntil<Direction::kForward, Holes::kSkip>(self, args, is_falsy);
+  const Match match = CallUntilResultIs<false, Direction::kForward, Holes::kSkip>(self, args);
   return match.Answer(Value::Bool(match.index < 0));
 }
 
 Value ArraySome(const ArrayLike& self, const Arguments& args) {
-  const Match match = CallUntil<Direction::kForward, Holes::kSkip>(self, args, kIsTruthy);
+  const Match match = CallUntilResultIs<true, Direction::kForward, Holes::kSkip>(self, args);
   return match.Answer(Value::Bool(match.index >= 0));
 }
 
