@@ -11,14 +11,16 @@ target_link_libraries(safescript_bench
                       PRIVATE sandglass_core_test_support benchmark::benchmark_main)
 
 if(SANDGLASS_BUILD_SERVICE)
-  foreach(program bare_server call_load)
-    add_executable(${program} EXCLUDE_FROM_ALL grpc/${program}.cc)
+  foreach(source grpc/bare_server.cc grpc/call_load.cc fleet/flood.cc)
+    cmake_path(GET source STEM program)
+    add_executable(${program} EXCLUDE_FROM_ALL ${source})
     target_link_libraries(${program} PRIVATE bench_workload sandglass_proto_grpc)
   endforeach()
   add_executable(drive_cpp EXCLUDE_FROM_ALL clients/drive.cc)
   target_link_libraries(drive_cpp PRIVATE bench_workload sandglass_client)
   # The same allocator as sandglassd's, for a fair comparison.
   target_link_libraries(bare_server PRIVATE ${JEMALLOC})
+  target_link_libraries(flood PRIVATE ${JEMALLOC})
 endif()
 
 # scripts/bench installs QuickJS to link with, and scripts/lint its headers.

@@ -12,27 +12,11 @@
 #include <string>
 #include <vector>
 
-#include "bench/workload.h"
+#include "bench/workload_frames.h"
 #include "sandglass/v1/executor.grpc.pb.h"
 
 namespace sandglass {
 namespace {
-
-v1::ExecuteRequest StartOf(const Workload& workload) {
-  v1::ExecuteRequest request;
-  v1::ClientFrame& frame = *request.add_frames();
-  frame.set_execution_id(1);
-  v1::Start& start = *frame.mutable_start();
-  start.mutable_program()->set_language(v1::LANGUAGE_SANDSCRIPT);
-  start.mutable_program()->set_source(workload.source);
-  start.set_args_json(workload.args_json);
-  for (const auto& [name, reply] : workload.replies) {
-    v1::HostFunction& function = *start.add_host_functions();
-    function.set_name(name);
-    function.set_returns_promise(true);
-  }
-  return request;
-}
 
 struct Connection {
   std::unique_ptr<v1::Executor::Stub> stub;
@@ -114,10 +98,7 @@ class StreamCall final : public Call {
       return stream_->WritesDone(this);
     }
     v1::ExecuteRequest request;
-    v1::ClientFrame& answer = *request.add_frames();
-    answer.set_execution_id(frame.execution_id());
-    answer.mutable_reply()->set_call_id(frame.call().call_id());
-    answer.mutable_reply()->set_value_json(connection_.workload.replies.at(frame.call().name()));
+    AddReply(connection_.workload, frame, request);
     pending_ = Step::kWrite;
     stream_->Write(request, this);
   }
