@@ -11,9 +11,9 @@
 
 #include "server/daemon/daemon.h"
 #include "server/daemon/machine.h"
-#include "server/tenants/address.h"
 #include "server/tenants/api_key.h"
 #include "server/tenants/settings_file.h"
+#include "server/transport/address.h"
 
 // jemalloc's settings: memory that has been free for a second goes back to the system, also when
 // the server is idle. MALLOC_CONF in the environment overrides them.
@@ -44,6 +44,15 @@ HostAndPort RequireAddress(const std::string& flag, const std::string& address) 
 std::string Environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+// An empty name, as from an unset variable, must not turn off what the file would have required.
+CLI::Option* AddFile(CLI::App& app, const std::string& flag, const std::string& form,
+                     const std::string& help, std::string& file) {
+  const auto fault = [](const std::string& name) {
+    return name.empty() ? "the name is empty" : "";
+  };
+  return app.add_option(flag, file, help)->type_name(form)->check(fault);
 }
 
 CLI::Option* AddText(CLI::App& app, const std::string& flag, const std::string& form,
@@ -78,12 +87,13 @@ void AddNetworkFlags(CLI::App& app, DaemonOptions& options) {
   });
 
   TlsFiles& tls = options.tls;
-  CLI::Option* certificate = app.add_option("--tls-cert", tls.certificate, "The certificate chain");
-  CLI::Option* key = app.add_option("--tls-key", tls.key, "Its private key");
-  certificate->type_name("PEM")->needs(key);
-  key->type_name("PEM")->needs(certificate);
-  app.add_option("--tls-client-ca", tls.client_ca, "Require client certificates that it signed")
-      ->type_name("PEM")
+  CLI::Option* certificate =
+      AddFile(app, "--tls-cert", "PEM", "The certificate chain", tls.certificate);
+  CLI::Option* key = AddFile(app, "--tls-key", "PEM", "Its private key", tls.key);
+  certificate->needs(key);
+  key->needs(certificate);
+  AddFile(app, "--tls-client-ca", "PEM", "Require client certificates that it signed",
+          tls.client_ca)
       ->needs(certificate);
   app.add_flag("--allow-plaintext", options.allow_plaintext, "Serve a network without TLS");
   app.add_flag("--allow-anonymous", options.allow_anonymous, "Serve a network without keys");
@@ -106,8 +116,7 @@ void AddNodeFlags(CLI::App& app, DaemonOptions& options) {
 
 void AddFlags(CLI::App& app, CommandLine& line) {
   app.set_version_flag("--version", "sandglassd " SANDGLASS_VERSION);
-  app.add_option("--config", line.daemon.config_file, "The tenants; SIGHUP reads it again")
-      ->type_name("TOML");
+  AddFile(app, "--config", "TOML", "The tenants; SIGHUP reads it again", line.daemon.config_file);
   const auto check = [&line](const std::string& file) {
     line.check_config = true;
     if (!file.empty()) line.daemon.config_file = file;
@@ -125,8 +134,8 @@ void AddFlags(CLI::App& app, CommandLine& line) {
           [&line](const auto& name) { line.log.least = kSeverities.at(name); })
       ->check(CLI::IsMember(kSeverities))
       ->default_str("info");
-  app.add_option("--usage-log", line.log.usage_file, "Append a record of each run; - for stdout")
-      ->type_name("FILE");
+  AddFile(app, "--usage-log", "FILE", "Append a record of each run; - for stdout",
+          line.log.usage_file);
 }
 
 int Report(const Failure& failure) {

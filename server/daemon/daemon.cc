@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "server/service/service.h"
-#include "server/tenants/address.h"
 #include "server/tenants/settings_file.h"
+#include "server/transport/address.h"
 
 namespace sandglass::server {
 namespace {

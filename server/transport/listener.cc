@@ -14,7 +14,7 @@
 #include <thread>
 #include <utility>
 
-#include "server/tenants/address.h"
+#include "server/transport/address.h"
 
 namespace sandglass::server {
 namespace {

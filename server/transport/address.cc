@@ -1,4 +1,4 @@
-#include "server/tenants/address.h"
+#include "server/transport/address.h"
 
 #include <charconv>
 #include <cstdint>
