@@ -1,6 +1,8 @@
 #include "server/telemetry/logger.h"
 
 #include <spdlog/async.h>
+#include <spdlog/details/null_mutex.h>
+#include <spdlog/sinks/base_sink.h>
 #include <spdlog/sinks/basic_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
@@ -23,6 +25,31 @@ spdlog::sink_ptr SinkOf(const std::string& file) {
   if (file == "-") return std::make_shared<spdlog::sinks::stdout_sink_st>();
   return std::make_shared<spdlog::sinks::basic_file_sink_st>(file);
 }
+
+// Puts in the log any usage record that its own file will not take, as when a disk is full.
+class UsageSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  UsageSink(spdlog::sink_ptr file, Logger& log) : file_(std::move(file)), log_(log) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& line) override {
+    try {
+      file_->log(line);
+      file_->flush();
+    } catch (const spdlog::spdlog_ex& error) {
+      const std::string record = "{" + std::string(line.payload.begin(), line.payload.end());
+      log_.Write(Severity::kError, "usage_not_written",
+                 JsonObjectWriter().String("reason", error.what()).Json("record", record));
+    }
+  }
+  void flush_() override {}
+  void set_formatter_(std::unique_ptr<spdlog::formatter> formatter) override {
+    file_->set_formatter(std::move(formatter));
+  }
+
+  const spdlog::sink_ptr file_;
+  Logger& log_;
+};
 
 std::string_view VerdictOf(const RunReport& report) {
   if (report.error == ErrorCode::kPolicy) return "refused";
@@ -48,9 +75,9 @@ JsonObjectWriter FieldsOf(std::string_view tenant, const RunReport& report) {
 }  // namespace
 
 struct Logger::Channel {
-  Channel(const std::string& file, spdlog::async_overflow_policy when_full)
+  Channel(spdlog::sink_ptr sink, spdlog::async_overflow_policy when_full)
       : thread(std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1)),
-        logger(std::make_shared<spdlog::async_logger>("", SinkOf(file), thread, when_full)) {
+        logger(std::make_shared<spdlog::async_logger>("", std::move(sink), thread, when_full)) {
     logger->set_pattern(kPattern, spdlog::pattern_time_type::utc);
     logger->flush_on(spdlog::level::trace);
   }
@@ -78,9 +105,11 @@ Result<std::shared_ptr<Logger>> Logger::Open(const LogOptions& options) {
   using spdlog::async_overflow_policy;
   std::shared_ptr<Logger> opened(new Logger);
   try {
-    opened->log_ = std::make_unique<Channel>(options.file, async_overflow_policy::overrun_oldest);
+    opened->log_ =
+        std::make_unique<Channel>(SinkOf(options.file), async_overflow_policy::overrun_oldest);
     if (!options.usage_file.empty()) {
-      opened->usage_ = std::make_unique<Channel>(options.usage_file, async_overflow_policy::block);
+      const auto sink = std::make_shared<UsageSink>(SinkOf(options.usage_file), *opened);
+      opened->usage_ = std::make_unique<Channel>(sink, async_overflow_policy::block);
     }
   } catch (const spdlog::spdlog_ex& error) {
     return Failure{.code = ErrorCode::kArgument, .message = error.what()};

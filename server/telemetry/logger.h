@@ -42,7 +42,7 @@ class Logger {
   Logger();
 
   std::unique_ptr<Channel> log_;
-  std::unique_ptr<Channel> usage_;
+  std::unique_ptr<Channel> usage_;  // It writes to the log, so it is destroyed first.
 };
 
 }  // namespace sandglass::server
