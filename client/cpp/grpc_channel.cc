@@ -43,6 +43,8 @@ v1::Failure FailureOf(const grpc::Status& status, const std::string& address) {
       return failure(ErrorCode::kArgument, " refused the request: ");
     case grpc::RESOURCE_EXHAUSTED:
       return failure(ErrorCode::kLimit, " reached a limit: ");
+    case grpc::DEADLINE_EXCEEDED:
+      return failure(ErrorCode::kUnavailable, " did not answer in time: ");
     default:
       return failure(ErrorCode::kUnavailable, " is unavailable: ");
   }
