@@ -23,6 +23,12 @@ v1::Call& FrameBuffer::AddCall() {
   return call;
 }
 
+v1::Failure& FrameBuffer::AddRefusal() {
+  v1::Failure& failure = *Begin(refusal_).mutable_failed()->mutable_failure();
+  failure.Clear();
+  return failure;
+}
+
 v1::Journal& FrameBuffer::AddJournal() {
   if (latest_ != &journal_) Begin(journal_).mutable_journal()->Clear();
   return *journal_.mutable_frames(0)->mutable_journal();

@@ -102,8 +102,9 @@ void Job::Open() {
   const std::unique_ptr<v1::ClientFrame> opening = std::move(opening_);
   v1::Start& start = StartOf(*opening);
   trace_id_ = TraceIdOf(start.traceparent());
-  if (auto refusal = tenant().ConfirmAdmission(settings()))
-    return Fail(std::move(refusal->failure));
+  if (const auto refusal = tenant().ConfirmAdmission(settings(), slice().start)) {
+    return Fail(refusal->failure());
+  }
   Result<RunOptions> options = TakeRunOptions(*opening, quotas_, settings());
   if (!options.ok()) return Fail(options.failure());
   options->random_seed = slice().worker.NextSeed();

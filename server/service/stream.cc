@@ -16,6 +16,7 @@ using namespace std::chrono_literals;
 
 // Frames are coalesced up to this size, which is below any gRPC client's default limit.
 constexpr size_t kMessageBytes = 1 << 20;
+constexpr size_t kRefusalBytesAtOnce = 32 << 10;
 // Executions pause while more than this is waiting to be written.
 constexpr uint64_t kBacklogBytes = 4 << 20;
 // Each start causes a frame even then, so a caller may not keep starting without reading.
@@ -28,12 +29,6 @@ constexpr Duration kDelayForBatching = 25ms;
 constexpr Duration kBatchTime = 2ms;
 
 constexpr std::string_view kStalledMessage = "The caller has stopped reading the stream.";
-
-Refusal RefuseForDrain(Tenant& tenant) {
-  tenant.observer().OnRefused(AdmissionLimit::kDraining);
-  return {{.code = ErrorCode::kUnavailable,
-           .message = "This server is shutting down. Try again on a new connection."}};
-}
 
 }  // namespace
 
@@ -52,64 +47,72 @@ void Stream::Begin() {
   SetAlarm(now);
 }
 
-void Stream::Receive(v1::ExecuteRequest& request, Worker& worker, Input input) {
-  const TimePoint now = Clock::now();
-  Tasks roused;
-  roused.reserve(request.frames_size());
+void Stream::Receive(v1::ExecuteRequest& request, Worker& worker, Input input,
+                     std::optional<Refusal> refusal) {
+  Arrival arrival{.now = Clock::now(), .refusal = refusal, .refusals = worker.frames()};
+  arrival.roused.reserve(request.frames_size());
   std::optional<Ending> fault;
 
   Lock lock(mutex_);
   if (closed_ || !transport_) return;
+  if (linger_end_ != kNever) arrival.refusal = {AdmissionLimit::kDraining};
   first_message_due_ = kNever;
   receiving_ = true;
   for (v1::ClientFrame& frame : *request.mutable_frames()) {
-    if ((fault = Route(frame, now, roused))) break;
+    if ((fault = Route(frame, arrival))) break;
   }
+  Queue(arrival.refusals.Take());
   if (input == Input::kEnds) input_ended_ = true;
   lock.unlock();
 
   if (fault) Close(fault->end, fault->message);
-  tenant_->node().scheduler.RunOrSubmit(roused, worker, now);
+  tenant_->node().scheduler.RunOrSubmit(arrival.roused, worker, arrival.now);
 
   lock.lock();
   receiving_ = false;
   Pump(lock);
 }
 
-std::optional<Stream::Ending> Stream::Route(v1::ClientFrame& frame, TimePoint now, Tasks& roused) {
+std::optional<Stream::Ending> Stream::Route(v1::ClientFrame& frame, Arrival& arrival) {
   if (frame.execution_id() == 0 || frame.kind_case() == v1::ClientFrame::KIND_NOT_SET) {
     return Ending{CallEnd::kMalformed, "A frame needs an execution id other than 0, and a kind."};
   }
-  if (frame.has_start() || frame.has_resume()) return StartJob(frame, now, roused);
+  if (frame.has_start() || frame.has_resume()) {
+    std::optional<Ending> fault = CheckStart(frame.execution_id());
+    if (!fault) StartJob(frame, arrival);
+    return fault;
+  }
 
   const auto found = jobs_.find(frame.execution_id());
   if (found == jobs_.end()) return std::nullopt;
   found->second->Post(std::move(frame));
-  if (found->second->Rouse()) roused.push_back(found->second);
+  if (found->second->Rouse()) arrival.roused.push_back(found->second);
   return std::nullopt;
 }
 
-std::optional<Stream::Ending> Stream::StartJob(v1::ClientFrame& frame, TimePoint now,
-                                               Tasks& roused) {
-  const uint64_t id = frame.execution_id();
-  if (jobs_.contains(id)) {
+std::optional<Stream::Ending> Stream::CheckStart(uint64_t id) {
+  if (id <= highest_admitted_id_ && jobs_.contains(id)) {
     return Ending{CallEnd::kMalformed, "Execution id " + std::to_string(id) + " is in use."};
   }
   if (written_ < BacklogMark() && ++starts_in_backlog_ > kMaxStartsInBacklog) {
     return Ending{CallEnd::kStalled, std::string(kStalledMessage)};
   }
+  return std::nullopt;
+}
 
+void Stream::StartJob(v1::ClientFrame& frame, Arrival& arrival) {
+  const uint64_t id = frame.execution_id();
+  if (arrival.refusal) {
+    tenant_->NoteRefused(*arrival.refusal, arrival.now);
+    return Refuse(id, *arrival.refusal, arrival.refusals);
+  }
   std::shared_ptr<const TenantSettings> settings = tenant_->settings();
-  const bool draining = linger_end_ != kNever;
-  if (const auto refusal = draining ? RefuseForDrain(*tenant_) : tenant_->Admit(*settings, now)) {
-    FrameBuffer frames(id);
-    Write(*refusal, frames.Add().mutable_failed()->mutable_failure());
-    Queue(frames.Take());
-    return std::nullopt;
+  if (const std::optional<Refusal> refusal = tenant_->Admit(*settings, arrival.now)) {
+    return Refuse(id, *refusal, arrival.refusals);
   }
 
   std::shared_ptr<Job> job;
-  JobOrigin origin{shared_from_this(), std::move(settings), now};
+  JobOrigin origin{shared_from_this(), std::move(settings), arrival.now};
   if (StartOf(frame).session()) {
     job = std::make_shared<SessionJob>(std::move(origin), std::move(frame));
   } else {
@@ -117,8 +120,13 @@ std::optional<Stream::Ending> Stream::StartJob(v1::ClientFrame& frame, TimePoint
   }
   highest_admitted_id_ = std::max(highest_admitted_id_, id);
   jobs_.emplace_hint(jobs_.end(), id, job);
-  if (job->Rouse()) roused.push_back(std::move(job));
-  return std::nullopt;
+  if (job->Rouse()) arrival.roused.push_back(std::move(job));
+}
+
+void Stream::Refuse(uint64_t id, const Refusal& refusal, FrameBuffer& refusals) {
+  refusals.set_execution_id(id);
+  Write(refusal, &refusals.AddRefusal());
+  if (refusals.size_bytes() > kRefusalBytesAtOnce) Queue(refusals.Take());
 }
 
 void Stream::EndInput() {
@@ -194,7 +202,7 @@ void Stream::AbortExecutions() {
 
 void Stream::Send(std::string frames, std::optional<uint64_t> ended_id) {
   Lock lock(mutex_);
-  if (!closed_ && !frames.empty()) Queue(std::move(frames));
+  if (!closed_) Queue(std::move(frames));
   if (ended_id) jobs_.erase(*ended_id);
   Pump(lock);
 }
@@ -228,6 +236,7 @@ void Stream::OnAlarm() {
 }
 
 void Stream::Queue(std::string frames) {
+  if (frames.empty()) return;
   tenant_->memory().Add(static_cast<int64_t>(frames.size()));
   queued_ += frames.size();
   if (outbox_.empty() || outbox_.back().size() + frames.size() > kMessageBytes) {

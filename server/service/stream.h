@@ -63,8 +63,10 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
 
   // Starts the wait for the first message.
   void Begin();
-  // May run executions on this thread, for about a millisecond in all.
-  void Receive(v1::ExecuteRequest& request, Worker& worker, Input input = Input::kContinues);
+  // May run executions on this thread, for about a millisecond in all. Given a `refusal`, from
+  // Tenant::RefusalInOverload, it answers every start with that, and does not look into it.
+  void Receive(v1::ExecuteRequest& request, Worker& worker, Input input = Input::kContinues,
+               std::optional<Refusal> refusal = std::nullopt);
   // No message follows.
   void EndInput();
   void OnWritten(bool ok);
@@ -100,14 +102,23 @@ class Stream final : public Sleeper, public std::enable_shared_from_this<Stream>
     CallEnd end;
     std::string message;
   };
+  // One request, while its frames are routed.
+  struct Arrival {
+    TimePoint now;
+    std::optional<Refusal> refusal;  // Of all its starts.
+    FrameBuffer& refusals;
+    Tasks roused;
+  };
   using Lock = std::unique_lock<std::mutex>;
   using Jobs = std::vector<std::shared_ptr<Job>>;
 
   void OnAlarm() override;
 
   // These need the lock.
-  std::optional<Ending> Route(v1::ClientFrame& frame, TimePoint now, Tasks& roused);
-  std::optional<Ending> StartJob(v1::ClientFrame& frame, TimePoint now, Tasks& roused);
+  std::optional<Ending> Route(v1::ClientFrame& frame, Arrival& arrival);
+  std::optional<Ending> CheckStart(uint64_t id);
+  void StartJob(v1::ClientFrame& frame, Arrival& arrival);
+  void Refuse(uint64_t id, const Refusal& refusal, FrameBuffer& refusals);
   void Queue(std::string frames);
   Jobs AllJobs() const;
   bool IsOver() const;

@@ -57,32 +57,55 @@ std::shared_ptr<const TenantSettings> Tenant::settings() const {
 }
 
 std::optional<Refusal> Tenant::Admit(const TenantSettings& settings, TimePoint now) {
-  const TenantLimits& limits = settings.limits;
-  if (runs_ >= limits.concurrent_runs) return Refuse(AdmissionLimit::kConcurrentRuns, kUsualRetry);
-  if (auto refusal = CheckMemory(limits, kLevelToAdmit)) return refusal;
-  if (const std::optional<Duration> delay = ExcessiveQueueDelay(limits, now)) {
-    return Refuse(AdmissionLimit::kQueueDelay, std::min(*delay, kLongestRetry));
+  const std::optional<Refusal> refusal = CheckLimits(settings.limits, now);
+  if (refusal) {
+    NoteRefused(*refusal, now);
+  } else {
+    request_budget_->Spend(1, now);
   }
+  return refusal;
+}
+
+std::optional<Refusal> Tenant::ConfirmAdmission(const TenantSettings& settings, TimePoint now) {
+  const std::optional<Refusal> refusal = CheckMemory(settings.limits, kLevelToBegin);
+  if (refusal) NoteRefused(*refusal, now);
+  return refusal;
+}
+
+std::optional<Refusal> Tenant::RefusalInOverload(TimePoint now) {
+  if (!IsOverloaded(now)) return std::nullopt;
+  return CheckLimits(settings()->limits, now);
+}
+
+void Tenant::NoteRefused(const Refusal& refusal, TimePoint now) {
+  observer_->OnRefused(refusal.limit);
+  if (refusal.limit != AdmissionLimit::kQueueDelay) return;
+  overloaded_until_.store(now + kOverloadMemory, std::memory_order_relaxed);
+}
+
+bool Tenant::IsOverloaded(TimePoint now) const {
+  return now < overloaded_until_.load(std::memory_order_relaxed);
+}
+
+std::optional<Refusal> Tenant::CheckLimits(const TenantLimits& limits, TimePoint now) {
+  if (runs_ >= limits.concurrent_runs) return Refusal{AdmissionLimit::kConcurrentRuns, kUsualRetry};
+  if (auto refusal = CheckMemory(limits, kLevelToAdmit)) return refusal;
+  if (auto refusal = CheckQueueDelay(limits, now)) return refusal;
   if (const Duration wait = fuel_budget_->Wait(now, kFuelReserve); wait > 0s) {
-    return Refuse(AdmissionLimit::kFuel, wait);
+    return Refusal{AdmissionLimit::kFuel, wait};
   }
   if (const Duration wait = request_budget_->Wait(now); wait > 0s) {
-    return Refuse(AdmissionLimit::kRate, wait);
+    return Refusal{AdmissionLimit::kRate, wait};
   }
-  request_budget_->Spend(1, now);
   return std::nullopt;
 }
 
-std::optional<Refusal> Tenant::ConfirmAdmission(const TenantSettings& settings) {
-  return CheckMemory(settings.limits, kLevelToBegin);
-}
-
-std::optional<Refusal> Tenant::CheckMemory(const TenantLimits& limits, uint64_t percent) {
+std::optional<Refusal> Tenant::CheckMemory(const TenantLimits& limits, uint64_t percent) const {
   if (HasReached(memory_, limits.memory_bytes, percent)) {
-    return Refuse(AdmissionLimit::kTenantMemory, kUsualRetry);
+    return Refusal{AdmissionLimit::kTenantMemory, kUsualRetry};
   }
   if (HasReached(node_.memory, node_.options.memory_bytes, percent)) {
-    return Refuse(AdmissionLimit::kNodeMemory, kUsualRetry);
+    return Refusal{AdmissionLimit::kNodeMemory, kUsualRetry};
   }
   return std::nullopt;
 }
@@ -90,27 +113,13 @@ std::optional<Refusal> Tenant::CheckMemory(const TenantLimits& limits, uint64_t 
 // By the time that the oldest start is late, a steady overload has queued far too many. So once it
 // has been, starts go by a forecast, until none has been refused for a while. A queue that never
 // empties gains nothing by being long, so the limit is lower meanwhile.
-std::optional<Duration> Tenant::ExcessiveQueueDelay(const TenantLimits& limits, TimePoint now) {
-  const bool overloaded = now < overloaded_until_.load(std::memory_order_relaxed);
+std::optional<Refusal> Tenant::CheckQueueDelay(const TenantLimits& limits, TimePoint now) const {
+  const bool overloaded = IsOverloaded(now);
   const Duration delay =
       share_.QueueDelay(now, overloaded ? StartDelay::kForecast : StartDelay::kSoFar);
   const uint64_t limit_ms = limits.queue_delay_ms / (overloaded ? kShorteningInOverload : 1);
   if (WholeMs(delay) <= limit_ms) return std::nullopt;
-  overloaded_until_.store(now + kOverloadMemory, std::memory_order_relaxed);
-  return delay;
-}
-
-Refusal Tenant::Refuse(AdmissionLimit limit, Duration retry_after) {
-  static constexpr const char* kLabels[] = {
-#define V(name, label) label,
-      SANDGLASS_ADMISSION_LIMITS(V)
-#undef V
-  };
-  observer_->OnRefused(limit);
-  return {{.code = ErrorCode::kOverloaded,
-           .message = "The limit `" + std::string(kLabels[static_cast<size_t>(limit)]) +
-                      "` has been reached, so nothing was run. Try again later."},
-          retry_after};
+  return Refusal{AdmissionLimit::kQueueDelay, std::min(delay, kLongestRetry)};
 }
 
 bool Tenant::AddStream(const TenantSettings& settings) {

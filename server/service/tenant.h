@@ -12,16 +12,11 @@
 #include "core/base/failure.h"
 #include "server/service/node.h"
 #include "server/service/program_cache.h"
+#include "server/service/refusal.h"
 #include "server/tenants/budget.h"
 #include "server/tenants/settings.h"
 
 namespace sandglass::server {
-
-// Why work was not admitted.
-struct Refusal {
-  Failure failure;
-  Duration retry_after{};
-};
 
 // Any thread. It lasts across reloads, and after its removal until its work has ended.
 class Tenant {
@@ -36,7 +31,13 @@ class Tenant {
   // If nothing is returned, the request has been charged, and the caller must make a Footprint.
   std::optional<Refusal> Admit(const TenantSettings& settings, TimePoint now);
   // For admitted work that has had to queue: what went before it may have filled the memory since.
-  std::optional<Refusal> ConfirmAdmission(const TenantSettings& settings);
+  std::optional<Refusal> ConfirmAdmission(const TenantSettings& settings, TimePoint now);
+  // During an overload: why any start that came now would be refused, if it would. Whoever refuses
+  // one for that reason must call NoteRefused.
+  std::optional<Refusal> RefusalInOverload(TimePoint now);
+  void NoteRefused(const Refusal& refusal, TimePoint now);
+  // Whether work has lately been refused for `queue_delay_ms`.
+  bool IsOverloaded(TimePoint now) const;
 
   // Returns false if the tenant has too many already.
   [[nodiscard]] bool AddStream(const TenantSettings& settings);
@@ -55,9 +56,9 @@ class Tenant {
  private:
   friend class Footprint;
 
-  std::optional<Refusal> CheckMemory(const TenantLimits& limits, uint64_t percent);
-  std::optional<Duration> ExcessiveQueueDelay(const TenantLimits& limits, TimePoint now);
-  Refusal Refuse(AdmissionLimit limit, Duration retry_after);
+  std::optional<Refusal> CheckLimits(const TenantLimits& limits, TimePoint now);
+  std::optional<Refusal> CheckMemory(const TenantLimits& limits, uint64_t percent) const;
+  std::optional<Refusal> CheckQueueDelay(const TenantLimits& limits, TimePoint now) const;
 
   Node& node_;
   const std::unique_ptr<TenantObserver> observer_;

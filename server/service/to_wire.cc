@@ -96,7 +96,7 @@ v1::PauseReason ToWire(Pause pause) {
 }  // namespace
 
 void Write(const Failure& failure, v1::Failure* out) {
-  out->set_code(std::string(ErrorCodeName(failure.code)));
+  out->mutable_code()->assign(ErrorCodeName(failure.code));
   out->set_message(failure.message);
   if (failure.location.line != 0) Write(failure.location, out->mutable_location());
   out->set_source_line(failure.source_line);
@@ -108,7 +108,7 @@ void Write(const Failure& failure, v1::Failure* out) {
 }
 
 void Write(const Refusal& refusal, v1::Failure* out) {
-  Write(refusal.failure, out);
+  Write(refusal.failure(), out);
   out->set_retryable(true);
   out->set_retry_after_ms(
       std::min<uint64_t>(WholeMs(refusal.retry_after), std::numeric_limits<uint32_t>::max()));

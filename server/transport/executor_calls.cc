@@ -11,6 +11,7 @@
 #include "server/service/from_wire.h"
 #include "server/tenants/api_key.h"
 #include "server/transport/message_size.h"
+#include "server/transport/skim.h"
 
 namespace sandglass::server {
 namespace {
@@ -20,8 +21,7 @@ constexpr int kAcceptors = 8;
 
 constexpr std::string_view kUnparsableMessage =
     "The message does not parse. Its strings must be valid UTF-8, and it may have at most a "
-    "million "
-    "sub-messages and list elements.";
+    "million sub-messages and list elements.";
 
 grpc::StatusCode StatusCodeOf(CallEnd end) {
   switch (end) {
@@ -55,13 +55,25 @@ grpc::ByteBuffer BufferOf(std::string bytes) {
 }
 
 template <typename Message>
-bool Parse(grpc::ByteBuffer& buffer, Message& message) {
+bool IsSafeToParse(grpc::ByteBuffer& buffer) {
   // A part takes at least two bytes.
-  if (buffer.Length() > 2 * kMaxMessageParts) {
-    grpc::ProtoBufferReader bytes(&buffer);
-    if (!HasFewEnoughParts(bytes, *Message::descriptor())) return false;
-  }
-  return grpc::SerializationTraits<Message>::Deserialize(&buffer, &message).ok();
+  if (buffer.Length() <= 2 * kMaxMessageParts) return true;
+  grpc::ProtoBufferReader bytes(&buffer);
+  return HasFewEnoughParts(bytes, *Message::descriptor());
+}
+
+// These two leave the buffer empty.
+template <typename Message>
+bool Parse(grpc::ByteBuffer& buffer, Message& message) {
+  return IsSafeToParse<Message>(buffer) &&
+         grpc::SerializationTraits<Message>::Deserialize(&buffer, &message).ok();
+}
+
+bool ParseWithoutStarts(grpc::ByteBuffer& buffer, v1::ExecuteRequest& request) {
+  grpc::ByteBuffer taken;
+  taken.Swap(&buffer);
+  grpc::ProtoBufferReader bytes(&taken);
+  return bytes.status().ok() && IsSafeToParse<v1::ExecuteRequest>(taken) && Skim(bytes, request);
 }
 
 // A call to the Executor service.
@@ -192,9 +204,12 @@ class ExecuteCall final : public ExecutorCall, public Transport {
   void OnRead(bool ok) override {
     if (!ok) return stream_->EndInput();
     v1::ExecuteRequest request;
-    if (!Parse(received_, request)) return stream_->Close(CallEnd::kMalformed, kUnparsableMessage);
+    const std::optional<Refusal> refusal = stream_->tenant().RefusalInOverload(Clock::now());
+    const bool parsed =
+        refusal ? ParseWithoutStarts(received_, request) : Parse(received_, request);
+    if (!parsed) return stream_->Close(CallEnd::kMalformed, kUnparsableMessage);
     Read();
-    stream_->Receive(request, loop_.worker);
+    stream_->Receive(request, loop_.worker, Input::kContinues, refusal);
   }
 
   void OnWritten(bool ok) override { stream_->OnWritten(ok); }

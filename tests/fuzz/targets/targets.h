@@ -17,6 +17,7 @@ namespace sandglass::fuzz {
   V(Journal, "journal", "")                                              \
   V(Session, "session", "")                                              \
   V(Frames, "frames", "")                                                \
+  V(Message, "message", "")                                              \
   V(Snapshot, "snapshot", "")
 
 #define V(name, text, seeds) void Fuzz##name(std::string_view input);

@@ -1,12 +1,15 @@
-// Sequences of protocol frames, and snapshot files.
+// Sequences of protocol frames, the bytes of one message, and snapshot files.
 
 #include <google/protobuf/descriptor.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/stubs/logging.h>
 
 #include <utility>
 
 #include "client/cpp/snapshot_file.h"
 #include "server/embedded/embedded_service.h"
+#include "server/transport/message_size.h"
+#include "server/transport/skim.h"
 #include "tests/fuzz/targets/checked_run.h"
 #include "tests/fuzz/targets/grammar.h"
 #include "tests/fuzz/targets/targets.h"
@@ -153,6 +156,21 @@ void Converse(const std::vector<v1::ClientFrame>& frames) {
   CheckStillServes();
 }
 
+void Damage(std::string& bytes, Choices& choices) {
+  const size_t at = choices.Below(bytes.size() + 1);
+  const size_t removed = choices.Number();
+  bytes.replace(at, removed, choices.Bytes(8));
+}
+
+// All of a request that matters once its starts are refused.
+std::string WithoutStarts(v1::ExecuteRequest request) {
+  request.DiscardUnknownFields();
+  for (v1::ClientFrame& frame : *request.mutable_frames()) {
+    if (frame.has_start()) frame.mutable_start()->Clear();
+  }
+  return request.SerializeAsString();
+}
+
 }  // namespace
 
 void FuzzFrames(std::string_view input) {
@@ -160,6 +178,31 @@ void FuzzFrames(std::string_view input) {
   std::vector<v1::ClientFrame> frames;
   while (frames.size() < kMaxFrames && !choices.exhausted()) frames.push_back(AnyFrame(choices));
   Converse(frames);
+}
+
+// Our own readers of a message agree with protobuf's, however the bytes are split.
+void FuzzMessage(std::string_view input) {
+  const google::protobuf::LogSilencer silencer;
+  Choices choices(input);
+  const int piece_bytes = 1 + static_cast<int>(choices.Below(200));
+  std::string bytes;
+  while (!choices.exhausted()) {
+    v1::ExecuteRequest part;
+    Fill(part, choices);
+    bytes += part.SerializeAsString();
+    if (choices.OneIn(4)) Damage(bytes, choices);
+  }
+  const auto pieces = [&] {
+    return std::make_unique<google::protobuf::io::ArrayInputStream>(bytes.data(), bytes.size(),
+                                                                    piece_bytes);
+  };
+  server::HasFewEnoughParts(*pieces(), *v1::ExecuteRequest::descriptor());
+  v1::ExecuteRequest skimmed;
+  const bool was_skimmed = server::Skim(*pieces(), skimmed);
+  v1::ExecuteRequest whole;
+  if (!whole.ParseFromString(bytes)) return;
+  Require(was_skimmed, "a good message is refused");
+  Require(WithoutStarts(skimmed) == WithoutStarts(whole), "a skimmed message differs");
 }
 
 // A damaged file is refused, or else holds just what was sealed.
@@ -173,9 +216,7 @@ void FuzzSnapshot(std::string_view input) {
   FillStart(*snapshot.mutable_start(), choices);
   std::string file = client::Seal(snapshot);
   Require(client::Unseal(file).ok(), "a sealed snapshot is refused");
-  const size_t at = choices.Below(file.size());
-  const size_t removed = choices.Number();
-  file.replace(at, removed, choices.Bytes(8));
+  Damage(file, choices);
   const Result<v1::Snapshot> damaged = client::Unseal(file);
   if (!damaged.ok()) return CheckFailure(damaged.failure(), {});
   Require(damaged->DebugString() == snapshot.DebugString(), "damage went unnoticed");

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <thread>
 
 #include "server/tenants/api_key.h"
 #include "tests/server/daemon/harness.h"
@@ -197,6 +198,37 @@ TEST(Limits, TheRequestRateRefusesTheRestOfABurst) {
     ExpectRefused(frame.failed().failure(), "requests_per_second");
     EXPECT_GT(frame.failed().failure().retry_after_ms(), 0);
   }
+}
+
+TEST(Limits, InAnOverloadStartsAreRefusedUnreadAndRunsUnderWayGoOn) {
+  DaemonOptions options = TestServer::Options();
+  options.node.threads = 1;
+  TestServer server(Tenant("a", "limits.queue_delay_ms = 1"), options);
+  TestStream stream = server.Client("a").Execute();
+  stream.Send(1, StartWaiting());
+  ASSERT_TRUE(stream.Next().has_call());
+
+  // Each takes a whole slice to begin, and then a long time to end.
+  TestStream flood = server.Client("a").Execute();
+  v1::ExecuteRequest loops;
+  for (int id = 1; id <= 20'000; ++id) {
+    *loops.add_frames() = FromText<v1::ClientFrame>("start {" + Script("for (;;);") + "}");
+    loops.mutable_frames()->rbegin()->set_execution_id(id);
+  }
+  flood.Send(loops);
+  ASSERT_TRUE(Eventually([&] { return server.Metric("active_runs") > 10'000; }));
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  ExpectRefused(server.Client("a").Run(Script("1")).failure(), "queue_delay_ms");
+
+  // A start with id 2 that would not parse, beside the reply.
+  const auto reply = FromText<v1::ExecuteRequest>(
+      "frames { execution_id: 1 reply { call_id: 1 value_json: '7' } }");
+  stream.SendBytes("\x0a\x05\x08\x02\x12\x01\xff" + reply.SerializeAsString());
+  const v1::ServerFrame refusal = stream.Next();
+  EXPECT_EQ(refusal.execution_id(), 2);
+  ExpectRefused(refusal.failed().failure(), "queue_delay_ms");
+  EXPECT_THAT(stream.Next(), Has("execution_id: 1 done { result_json: '7' }"));
+  EXPECT_EQ(server.Metric("refusals_total", "queue_delay_ms"), 2);
 }
 
 TEST(Limits, AnEmptyFuelBudgetSlowsRunsDown) {
@@ -399,6 +431,25 @@ TEST(Sandglassd, MakesKeysChecksReloadsAndExitsCleanly) {
   server.Signal(SIGTERM);
   EXPECT_EQ(server.Wait(), 0);
   EXPECT_TRUE(logs("\"stopped\""));
+}
+
+TEST(Sandglassd, AnEmptyFileNameTurnsNothingOff) {
+  for (const std::string flag :
+       {"--config", "--tls-cert", "--tls-key", "--tls-client-ca", "--usage-log"}) {
+    Process server({SANDGLASSD, flag, "", "--new-key"});
+    EXPECT_NE(server.Wait(), 0);
+    EXPECT_THAT(server.output(), HasSubstr(flag + ": the name is empty"));
+  }
+}
+
+TEST(Sandglassd, AUsageRecordThatCannotBeWrittenGoesToTheLog) {
+  Process server({SANDGLASSD, "--listen=127.0.0.1:0", "--metrics=off", "--usage-log=/dev/full"});
+  ASSERT_TRUE(Eventually([&] { return server.output().find("listening") != std::string::npos; }));
+  TestClient(After(server.output(), "\"address\":\"")).Run(Script("1"));
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.Wait(), 0);
+  EXPECT_THAT(server.output(), HasSubstr(R"("event":"usage_not_written")"));
+  EXPECT_THAT(server.output(), HasSubstr(R"("record":{"event":"usage","tenant":)"));
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ TEST_F(Scheduling, AQueueDelaysAndRefusesOnlyItsOwnTenant) {
   EXPECT_FALSE(quiet_.Admit(settings_, later));
   const std::optional<Refusal> refusal = busy_.Admit(settings_, later);
   ASSERT_TRUE(refusal);
-  EXPECT_THAT(refusal->failure.message, testing::HasSubstr("queue_delay_ms"));
+  EXPECT_THAT(refusal->failure().message, testing::HasSubstr("queue_delay_ms"));
   EXPECT_GE(refusal->retry_after, 2s);
 }
 
@@ -170,9 +170,9 @@ TEST_F(Scheduling, QueuedStartsAndSmallRunsCannotOutgrowTheNodesMemory) {
 
   EXPECT_FALSE(small.Update(110'000, false, settings_.limits));
   EXPECT_TRUE(tenant.Admit(settings_, Clock::now()));
-  EXPECT_FALSE(tenant.ConfirmAdmission(settings_));
+  EXPECT_FALSE(tenant.ConfirmAdmission(settings_, Clock::now()));
   EXPECT_FALSE(small.Update(250'000, false, settings_.limits));
-  EXPECT_TRUE(tenant.ConfirmAdmission(settings_));
+  EXPECT_TRUE(tenant.ConfirmAdmission(settings_, Clock::now()));
   EXPECT_TRUE(Footprint(tenant, 0).Update(60'000, false, settings_.limits));
 }
 
