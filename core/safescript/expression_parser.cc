@@ -200,9 +200,7 @@ Expression* ExpressionParser::ParseCollection(Kind kind) {
   }
   tokens_.Accept(TokenKind::kComma);
   tokens_.Expect(TokenKind::kRightParen, "`)`");
-  Expression* collection = New(kind, offset, PopFrom(parts_, mark));
-  collection->function = function;
-  return collection;
+  return New(kind, offset, PopFrom(parts_, mark), function);
 }
 
 Expression* ExpressionParser::ParseNamed() {
@@ -227,9 +225,7 @@ Expression* ExpressionParser::ParseOverride(uint32_t offset) {
   if (parts_.size() == mark) RefuseSyntax(offset, "`override` needs at least one replacement");
   tokens_.Accept(TokenKind::kComma);
   tokens_.Expect(TokenKind::kRightParen, "`)`");
-  Expression* override = New(Kind::kOverride, offset, PopFrom(parts_, mark));
-  override->function = target;
-  return override;
+  return New(Kind::kOverride, offset, PopFrom(parts_, mark), target);
 }
 
 Expression* ExpressionParser::ParseArguments(Expression* function) {
@@ -238,17 +234,12 @@ Expression* ExpressionParser::ParseArguments(Expression* function) {
   const size_t mark = parts_.size();
   ParseList(TokenKind::kRightParen, "`,` or `)`",
             [this] { parts_.push_back({.value = ParseExpression()}); });
-  Expression* call = nullptr;
-  if (opens_with_brace && parts_.size() == mark + 1 && parts_[mark].value->kind == Kind::kRecord) {
-    call = parts_[mark].value;
-    parts_.pop_back();
-    call->kind = Kind::kCall;
-    call->offset = function->offset;
-    call->named_arguments = true;
-  } else {
-    call = New(Kind::kCall, function->offset, PopFrom(parts_, mark));
-  }
-  call->function = function;
+  const std::span<Part> arguments = PopFrom(parts_, mark);
+  const bool named =
+      opens_with_brace && arguments.size() == 1 && arguments[0].value->kind == Kind::kRecord;
+  Expression* call =
+      New(Kind::kCall, function->offset, named ? arguments[0].value->parts : arguments, function);
+  call->named_arguments = named;
   return call;
 }
 
@@ -283,14 +274,9 @@ Type* ExpressionParser::ParseType() {
   return type;
 }
 
-Expression* ExpressionParser::New(Kind kind, uint32_t offset, std::span<Part> parts) {
-  auto* expression = arena_.New<Expression>();
-  expression->kind = kind;
-  expression->offset = offset;
-  expression->parts = parts;
-  for (const Part& part : parts) {
-    expression->height = std::max(expression->height, part.value->height + 1);
-  }
+Expression* ExpressionParser::New(Kind kind, uint32_t offset, std::span<Part> parts,
+                                  Expression* function) {
+  auto* expression = arena_.New<Expression>(kind, offset, parts, function);
   CheckDepth(expression->height, offset);
   return expression;
 }

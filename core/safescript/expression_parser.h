@@ -76,7 +76,8 @@ class ExpressionParser {
   Expression* AsDottedName(const Expression& path);
   Token ParseKey();
 
-  Expression* New(Expression::Kind kind, uint32_t offset, std::span<Part> parts = {});
+  Expression* New(Expression::Kind kind, uint32_t offset, std::span<Part> parts = {},
+                  Expression* function = nullptr);
   Expression* New(Expression::Kind kind, uint32_t offset, std::initializer_list<Part> parts);
   Expression* NewName(const Token& token);
   void CheckDepth(uint32_t depth, uint32_t offset) const;

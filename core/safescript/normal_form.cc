@@ -228,7 +228,7 @@ class NormalFormWriter {
       out_ += "()";
       return;
     }
-    const Expression& denoted = function_->Denoted(written);
+    const Expression& denoted = function_ != nullptr ? function_->Denoted(written) : written;
     const Expression& callee = denoted.kind == Kind::kOverride ? *denoted.function : denoted;
     out_ += "({";
     Join(call.parts, ",", [&](const Part& argument) {
@@ -263,7 +263,7 @@ class NormalFormWriter {
   const TextTable& texts_;
   const bool exact_;
   bool needs_exact_ = false;
-  const FunctionSyntax* function_ = nullptr;
+  const FunctionSyntax* function_ = nullptr;  // Null in the `perms` of an import.
   std::string out_;
 };
 

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -75,6 +76,12 @@ struct Expression {
     kReduce,  // or the initial value and the array.
   };
 
+  Expression(Kind kind, uint32_t offset, std::span<Part> parts, Expression* function)
+      : kind(kind), offset(offset), function(function), parts(parts) {
+    if (function != nullptr) height = function->height + 1;
+    for (const Part& part : parts) height = std::max(height, part.value->height + 1);
+  }
+
   bool IsLiteral() const { return kind <= Kind::kBoolean; }
   bool HasPositionalArguments() const { return !parts.empty() && parts[0].key == kNone; }
   Expression& operand(size_t index) const { return *parts[index].value; }
@@ -83,13 +90,14 @@ struct Expression {
   Operator op = {};
   bool named_arguments = false;  // Tells `f({})` from `f()`.
   bool is_label = false;         // From the resolver: a `doc` target, which is never evaluated.
-  uint32_t offset = 0;
-  uint32_t height = 1;
+  uint32_t offset;
+  uint32_t height = 1;  // Bounds the depth of every walk.
   TextId text = kNone;
   Binding binding;    // From the resolver.
   double number = 0;  // Or a boolean, as 0 or 1.
-  Expression* function = nullptr;
-  std::span<Part> parts;
+  // The children are constant, so that none can be added that `height` does not count.
+  Expression* const function;
+  const std::span<Part> parts;
 };
 
 struct Statement {

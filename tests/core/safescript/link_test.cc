@@ -65,6 +65,27 @@ TEST(Link, RefusalsNameTheCauseAndThePlace) {
   }
 }
 
+// Nothing has checked a module's `perms` when it is hashed, so they may hold any expression.
+TEST(Link, EveryChildCountsTowardsNesting) {
+  const auto outcome = [](const std::string& value) {
+    const std::string function = " f = () => { return 1 }";
+    const std::string module =
+        "import f as g from \"./b.ss\" perms { a: " + value + " }" + function;
+    return LinkOutcome(
+        {R"(import f from "./a.ss" hash "sha256:0")", {{"a.ss", module}, {"b.ss", function}}});
+  };
+  const std::pair<std::string, std::string> wrappers[] = {
+      {"map(", ", y)"}, {"filter(", ", y)"}, {"reduce(", ", 0, y)"},          {"map(f, ", ")"},
+      {"f(", ")"},      {"f({ k: ", " })"},  {"override(f, { k: g })(", ")"}, {"y[", "]"}};
+  for (const auto& [opening, closing] : wrappers) {
+    const std::string ending = closing + Repeat(".x", 990);
+    EXPECT_THAT(outcome(opening + "x" + ending), HasSubstr("The hash of")) << opening;
+    EXPECT_THAT(outcome(Repeat(opening, 100) + "x" + Repeat(ending, 100)),
+                AllOf(StartsWith("limit"), HasSubstr("levels deep")))
+        << opening;
+  }
+}
+
 TEST(Link, AHostMustBeADnsName) {
   for (const std::string host :
        {"", "a.example:8443", "https://a.example", "a.example/", "a..example", "a.example.",

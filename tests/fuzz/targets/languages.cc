@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "core/safescript/imports.h"
 #include "core/safescript/transpiler.h"
 #include "tests/fuzz/targets/checked_run.h"
 #include "tests/fuzz/targets/grammar.h"
@@ -26,6 +27,9 @@ std::shared_ptr<const Program> Compile(const ProgramSource& source) {
 }
 
 void ExerciseSafescript(const std::string& text) {
+  // As a module that is imported with a pin, it is hashed before most of it has been checked.
+  const Result<std::string> hash = safescript::HashModule(text);
+  if (!hash.ok()) CheckFailure(hash.failure(), text);
   const auto program =
       Compile({.language = Language::kSafescript,
                .text = text,
