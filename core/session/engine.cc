@@ -15,6 +15,19 @@
 namespace sandglass {
 namespace {
 
+constexpr std::string_view kMayDeriveFromSecret = "[redacted] (it may derive from a secret)";
+
+// An Abort puts a program's data in double quotes, as Describe does. The data may hold quotes of
+// its own, so all that follows the first one is hidden.
+std::string WithoutQuotedData(const std::string& message) {
+  const size_t quote = message.find('"');
+  if (quote == std::string::npos) return message;
+  return message.substr(0, quote).append(kMayDeriveFromSecret);
+}
+
+}  // namespace
+namespace {
+
 std::vector<JournalEntry> TakeEarlierJournal(RunOptions& options) {
   return options.replay ? std::move(options.replay->journal) : std::vector<JournalEntry>();
 }
@@ -86,7 +99,9 @@ void Engine::RunTask() {
     abort = {ErrorCode::kInternal, fault.what()};
   }
   blocking_call_ = 0;
-  if (abort) Fail(abort->code, std::move(abort->message), CaptureTrace(vm()));
+  if (!abort) return;
+  if (!secrets_.empty()) abort->message = WithoutQuotedData(abort->message);
+  Fail(abort->code, std::move(abort->message), CaptureTrace(vm()));
 }
 
 void Engine::Suspend() {
@@ -232,7 +247,7 @@ void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
   // What a program computes from a secret cannot be recognized, so only fixed text is shown.
   // Safescript's type errors never quote a value.
   if (!secrets_.empty() && !(kind_ == Kind::kSafescript && name == "TypeError")) {
-    if (!message_is_constant) message = std::string(kRedacted) + " (it may derive from a secret)";
+    if (!message_is_constant) message = kMayDeriveFromSecret;
     if (!name_is_constant) name = "Error";
   }
   if (kind_ != Kind::kSafescript) {

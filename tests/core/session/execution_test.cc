@@ -346,6 +346,27 @@ TEST_F(ExecutionTest, SecretsStayOutOfLogsAndFailures) {
   EXPECT_THAT(Outcome("1"), AllOf(HasSubstr("not JSON"), Not(HasSubstr("ter2"))));
 }
 
+TEST_F(ExecutionTest, RefusalsQuoteDataOnlyInARunWithoutSecrets) {
+  const auto expect_hidden = [&](const std::string& source, Language language) {
+    options_ = {.args_json = R"({"key":"HUNTER2"})"};
+    EXPECT_THAT(Outcome(source, language), HasSubstr("hunter2"));
+    AddPolicy({.secrets = {{"key"}}});
+    EXPECT_THAT(Outcome(source, language),
+                AllOf(HasSubstr("may derive"), Not(HasSubstr("hunter2"))));
+    EXPECT_NE(execution_->failure().code, ErrorCode::kRuntime) << source;
+  };
+  for (const std::string use :
+       {"(1).toLocaleString(lower)", "(1).toLocaleString('en', { numberingSystem: '\"' + lower })",
+        "new Date(0).toLocaleString('en', { timeZone: lower })", "new TextDecoder(lower)",
+        "new RegExp(lower + '(?i:a)')", "new RegExp(lower + '('.repeat(300))"}) {
+    expect_hidden("const lower = args.key.toLowerCase(); " + use, Language::kSandScript);
+  }
+  expect_hidden(R"js(main = (key: string) => {
+    return stringRegex({ text: "", pattern: stringLower(key).result + "(?i:a)" }) })js",
+                Language::kSafescript);
+  EXPECT_THAT(Outcome("new URL('file:///a')"), HasSubstr("work on the path as a string"));
+}
+
 TEST_F(ExecutionTest, SafescriptIsCheckedBeforeAnyEffect) {
   const std::string source = R"(
     main = (key: string) => {
