@@ -43,11 +43,11 @@ class PrefilterBuilder {
  private:
   // Records what `id` can match from each of `starts`, and returns where it can end.
   Offsets Visit(NodeId id, Offsets starts) {
+    steps_.Spend(kStepsPerVisit);
     if (starts == 0) return 0;
     // Nested repeats would take exponential time.
     if (visits_left_ == 0) return EndFilterAt(starts);
     --visits_left_;
-    steps_.Spend(kStepsPerVisit);
     const Node& node = tree_.nodes[id];
     Offsets ends = 0;
     switch (node.kind) {
@@ -57,8 +57,7 @@ class PrefilterBuilder {
       case NodeKind::kClass:
         return VisitClass(node.value, starts);
       case NodeKind::kSequence:
-        for (const NodeId child : tree_.children(node)) starts = Visit(child, starts);
-        return starts;
+        return VisitSequence(node, starts);
       case NodeKind::kAlternation:
         for (const NodeId child : tree_.children(node)) ends |= Visit(child, starts);
         return ends;
@@ -71,6 +70,14 @@ class PrefilterBuilder {
       default:
         return starts;
     }
+  }
+
+  Offsets VisitSequence(const Node& node, Offsets starts) {
+    for (const NodeId child : tree_.children(node)) {
+      starts = Visit(child, starts);
+      if (starts == 0) break;
+    }
+    return starts;
   }
 
   Offsets VisitClass(uint32_t index, Offsets starts) {

@@ -165,6 +165,16 @@ TEST(RegExp, CompilingIsMetered) {
   EXPECT_LT(host.largest_batch, 50'000);
 }
 
+TEST(RegExp, CompilingNestedRepeatsTakesLinearSteps) {
+  constexpr size_t kLength = 16'000;
+  for (const auto* item : {u"a", u"|"}) {
+    const std::u16string body = u"\\1" + Repeated(item, kLength);
+    TestHost host;
+    ASSERT_TRUE(Compile(u"()" + Repeated(u"(?:", 7) + body + Repeated(u")*", 7), 0, &host).ok());
+    EXPECT_LT(host.steps, 300 * kLength);
+  }
+}
+
 TEST(RegExp, CommonSearchesTakeLinearStepsAndNoMemory) {
   constexpr size_t kLength = 100'000;
   const std::vector<uint8_t> subject(kLength, 'a');
