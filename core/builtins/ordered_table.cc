@@ -6,6 +6,7 @@
 
 #include "core/vm/bigint.h"
 #include "core/vm/errors.h"
+#include "core/vm/long_strings.h"
 #include "core/vm/long_work.h"
 #include "core/vm/vm.h"
 
@@ -41,10 +42,25 @@ SANDGLASS_INLINE uint32_t HashOf(Vm& vm, Value key) {
   return static_cast<uint32_t>(hash) | 0x8000'0000;
 }
 
+bool HaveSameUnits(Vm& vm, String* left, String* right) {
+  if (left->DiffersPlainly(right)) return false;
+  if (!EqualInPieces(vm, left->View(vm), right->View(vm))) return false;
+  if (left->length() >= Atoms::kLongAtomLength) vm.ChargeBytes(left->length());
+  return true;
+}
+
+bool HaveSameDigits(Vm& vm, const BigInt* left, const BigInt* right) {
+  if (left->negative() != right->negative()) return false;
+  if (!std::ranges::equal(left->limbs(), right->limbs())) return false;
+  vm.ChargeElements(left->limbs().size());
+  return true;
+}
+
+// For keys with one hash. Only a match pays, since which other keys collide depends on the seed.
 bool HaveSameContents(Vm& vm, Value left, Value right) {
   if (left.tag() != right.tag()) return false;
-  if (left.IsString()) return left.AsString()->Equals(vm, right.AsString());
-  return left.IsBigInt() && left.AsBigInt()->Compare(vm, right.AsBigInt()) == 0;
+  if (left.IsString()) return HaveSameUnits(vm, left.AsString(), right.AsString());
+  return left.IsBigInt() && HaveSameDigits(vm, left.AsBigInt(), right.AsBigInt());
 }
 
 }  // namespace
