@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <string>
 
+#include "core/base/source_text.h"
 #include "core/builtins/array_buffer.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/receiver.h"
@@ -17,7 +18,6 @@
 namespace sandglass {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kLabels[] = {"utf-8",         "utf8",          "unicode-1-1-utf-8",
                                         "unicode11utf8", "unicode20utf8", "x-unicode20utf8"};
 
@@ -145,14 +145,15 @@ Value Decode(Vm& vm, const Arguments& args) {
   }
   const bool more_follows = ReadOption(vm, args[1], "stream");
   const std::span<const uint8_t> bytes = TakeWholeCharacters(vm, decoder, *input, more_follows);
-  std::string_view text = AsChars(bytes);
-  if (!decoder->started && !decoder->keeps_byte_order_mark && text.starts_with(kByteOrderMark)) {
-    text.remove_prefix(kByteOrderMark.size());
-  }
-  decoder->started = more_follows && (decoder->started || !bytes.empty());
+  const bool at_start = !decoder->started;
+  if (!more_follows) decoder->started = false;
   if (decoder->fatal && !IsUtf8(vm, bytes)) {
+    decoder->pending_count = 0;
     ThrowTypeError(vm, "The encoded data was not valid for encoding utf-8");
   }
+  if (more_follows && !bytes.empty()) decoder->started = true;
+  std::string_view text = AsChars(bytes);
+  if (at_start && !decoder->keeps_byte_order_mark) text = WithoutByteOrderMark(text);
   return String::FromUtf8(vm, text);
 }
 

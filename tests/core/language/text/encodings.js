@@ -31,3 +31,8 @@ assertEqual(stream.decode(), "\ufffd");
 const long = "a" + "😀".repeat(9000);
 assertEqual([encoder.encode(long).length, new TextDecoder().decode(encoder.encode(long))], [36001, long]);
 assertEqual(assertThrows(URIError, () => decodeURIComponent("100%")).message, "URI malformed");
+
+// A fatal decoder keeps nothing of a chunk that it refused.
+const strictDecoder = new TextDecoder("utf-8", { fatal: true });
+assertThrows(TypeError, () => strictDecoder.decode(new Uint8Array([0xff, 0xe2]), { stream: true }));
+assertEqual(strictDecoder.decode(new Uint8Array([0xef, 0xbb, 0xbf, 0x41])), "A");
