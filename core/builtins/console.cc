@@ -6,10 +6,10 @@
 #include "core/builtins/inspect.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/json_writer.h"
+#include "core/builtins/number.h"
 #include "core/builtins/ordered_table.h"
 #include "core/vm/conversions.h"
 #include "core/vm/globals.h"
-#include "core/vm/number_text.h"
 #include "core/vm/string_builder.h"
 #include "core/vm/vm.h"
 
@@ -31,9 +31,7 @@ Value ToLoggedNumber(Vm& vm, char16_t directive, Value value) {
   if (value.IsSymbol()) return Value::NaN();
   if (value.IsBigInt() && directive != 'f') return value;
   if (directive == 'd') return Value::Number(ToNumber(vm, value));
-  const StringView text = SkipWhiteSpace(vm, ToString(vm, value)->View(vm));
-  const double number = ParseDecimalPrefix(vm, text).value;
-  return Value::Number(directive == 'i' ? std::trunc(number) : number);
+  return directive == 'i' ? ParseInt(vm, value) : ParseFloat(vm, value);
 }
 
 // Whether %s prints what the object's own class makes of it.

@@ -1,5 +1,7 @@
 // Number, and the global functions that read and test numbers.
 
+#include "core/builtins/number.h"
+
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -108,23 +110,12 @@ StringView TextToParse(Vm& vm, Value argument) {
   return SkipWhiteSpace(vm, ToString(vm, argument)->View(vm));
 }
 
-Value ParseFloat(Vm& vm, const Arguments& args) {
-  return Value::Number(ParseDecimalPrefix(vm, TextToParse(vm, args[0])).value);
+Value CallParseFloat(Vm& vm, const Arguments& args) {
+  return ParseFloat(vm, args[0]);
 }
 
-Value ParseInt(Vm& vm, const Arguments& args) {
-  if (args[0].IsInt() && (args[1].IsUndefined() || args[1] == Value::Int(10))) return args[0];
-  StringView text = TextToParse(vm, args[0]);
-  int radix = args[1].IsUndefined() ? 0 : ToInt32(vm, args[1]);
-  if (text.empty() || radix < 0 || radix == 1 || radix > 36) return Value::NaN();
-  const bool negative = text[0] == '-';
-  text = text.Slice(negative || text[0] == '+', text.length());
-  if ((radix == 0 || radix == 16) && RadixOfPrefix(text) == 16) {
-    text = text.Slice(2, text.length());
-    radix = 16;
-  }
-  const double magnitude = ParseDigitsPrefix(vm, text, radix == 0 ? 10 : radix).value;
-  return Value::Number(negative ? -magnitude : magnitude);
+Value CallParseInt(Vm& vm, const Arguments& args) {
+  return ParseInt(vm, args[0], args[1]);
 }
 
 constexpr Method kMethods[] = {
@@ -144,7 +135,7 @@ constexpr Method kStatics[] = {
 };
 
 // Each is both a global and a property of Number.
-constexpr Method kParsers[] = {{"parseFloat", 1, &ParseFloat}, {"parseInt", 2, &ParseInt}};
+constexpr Method kParsers[] = {{"parseFloat", 1, &CallParseFloat}, {"parseInt", 2, &CallParseInt}};
 
 constexpr Method kGlobalTests[] = {{"isFinite", 1, &TestConverted<IsFinite>},
                                    {"isNaN", 1, &TestConverted<IsNaN>}};
@@ -162,6 +153,26 @@ constexpr std::pair<std::string_view, double> kConstants[] = {
 };
 
 }  // namespace
+
+Value ParseFloat(Vm& vm, Value argument) {
+  return Value::Number(ParseDecimalPrefix(vm, TextToParse(vm, argument)).value);
+}
+
+Value ParseInt(Vm& vm, Value argument, Value radix_argument) {
+  if (argument.IsInt() && (radix_argument.IsUndefined() || radix_argument == Value::Int(10)))
+    return argument;
+  StringView text = TextToParse(vm, argument);
+  int radix = radix_argument.IsUndefined() ? 0 : ToInt32(vm, radix_argument);
+  if (text.empty() || radix < 0 || radix == 1 || radix > 36) return Value::NaN();
+  const bool negative = text[0] == '-';
+  text = text.Slice(negative || text[0] == '+', text.length());
+  if ((radix == 0 || radix == 16) && RadixOfPrefix(text) == 16) {
+    text = text.Slice(2, text.length());
+    radix = 16;
+  }
+  const double magnitude = ParseDigitsPrefix(vm, text, radix == 0 ? 10 : radix).value;
+  return Value::Number(negative ? -magnitude : magnitude);
+}
 
 void InstallNumber(RealmBuilder& realm) {
   realm.DefineClass({.id = Intrinsic::kNumber,

@@ -47,6 +47,7 @@ TEST(ConsoleTest, PrintsValuesOnOneLine) {
       {"Object.create(null), ((o) => (o.o = o))({})",
        "[Object: null prototype] {} { o: [Circular] }"},
       {"Object.freeze([1]), new Array(4e9)", "[ 1 ] [ <4000000000 empty items> ]"},
+      {"'%i %i %i %i %f', '1e3', 1e21, '0x1f', Infinity, '1e3x'", "1 1 31 NaN 1000"},
       {"'%s is %d%% %j%c %x', 'it', '5', { a: 1 }, 'red', 2", R"(it is 5% {"a":1} %x 2)"},
       {"new Map([['k', 1]]).keys(), new Map([['k', 1]]).entries(), (function* () {})()",
        "[Map Iterator] { 'k' } [Map Entries] { [ 'k', 1 ] } Object [Generator] {}"},
