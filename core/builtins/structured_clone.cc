@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "core/builtins/array_buffer.h"
 #include "core/builtins/collection.h"
@@ -125,14 +126,22 @@ class Cloner {
     const Intrinsic id = type != std::end(kErrorTypes) ? *type : Intrinsic::kError;
     ErrorObject* clone = Remember(source, ErrorObject::New(vm_, vm_.realm()[id].instance_shape));
     clone->trace = source->As<ErrorObject>()->trace;
-    for (const PropertyKey key : {names.message, names.cause}) {
-      const std::optional<Property> property = source->GetOwnProperty(vm_, key);
-      if (!property || property->Has(kAccessor)) continue;
-      const Value value =
-          key == names.cause ? Clone(property->value) : ToString(vm_, property->value);
-      clone->Add(vm_, key, value, kMethodAttributes);
+    if (const std::optional<Value> stack = OwnData(source, names.stack)) {
+      clone->Add(vm_, names.stack, stack->IsString() ? *stack : Value(), kMethodAttributes);
+    }
+    if (const std::optional<Value> message = OwnData(source, names.message)) {
+      clone->Add(vm_, names.message, ToString(vm_, *message), kMethodAttributes);
+    }
+    if (const std::optional<Value> cause = OwnData(source, names.cause)) {
+      clone->Add(vm_, names.cause, Clone(*cause), kMethodAttributes);
     }
     return clone;
+  }
+
+  std::optional<Value> OwnData(Object* object, PropertyKey key) {
+    const std::optional<Property> property = object->GetOwnProperty(vm_, key);
+    if (!property || property->Has(kAccessor)) return std::nullopt;
+    return property->value;
   }
 
   Object* CloneLeaf(Object* source) {

@@ -21,3 +21,7 @@ assertEqual(structuredClone([new Point(), { get z() { return 3; } }, Object.free
 for (const value of [() => 1, Symbol(), new WeakMap(), Promise.resolve()]) {
   assertEqual(assertThrows(Error, () => structuredClone({ value })).name, "DataCloneError");
 }
+
+const cloneWithStack = (stack) => structuredClone(Object.assign(new Error("m"), { stack }));
+assertEqual([cloneWithStack("s").stack, cloneWithStack(5).stack], ["s", undefined]);
+assertEqual(Object.keys(cloneWithStack("s")), []);
