@@ -59,6 +59,8 @@ struct Skeleton {
   std::string other;  // Fields that leave the defaults in place.
 };
 
+constexpr OptionChoice kFormatMatchers[] = {{"best fit", ""}, {"basic", ""}};
+
 void RequireUtc(const LocaleOptions& options) {
   const std::optional<std::string> zone = options.Text("timeZone");
   if (!zone ||
@@ -201,6 +203,7 @@ String* FormatLocaleDate(Vm& vm, double time, DateParts parts, Value locales, Va
   options.RefuseUnless("numberingSystem", "latn");
   const char hour_cycle = ReadHourCycle(options);
   RequireUtc(options);
+  options.Choice("formatMatcher", kFormatMatchers);  // Only checked.
   const Skeleton skeleton = ReadFields(options);
   const OptionChoice* date_style = options.Choice("dateStyle", kDateStyles);
   const OptionChoice* time_style = options.Choice("timeStyle", kTimeStyles);

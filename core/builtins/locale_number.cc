@@ -3,6 +3,7 @@
 
 #include "core/builtins/locale_number.h"
 
+#include <absl/strings/ascii.h>
 #include <unicode/ucurr.h>
 #include <unicode/unumberformatter.h>
 
@@ -95,24 +96,39 @@ bool IsUnitOrRate(std::string_view name) {
   return IsUnit(name.substr(0, split)) && IsUnit(name.substr(split + kPer.size()));
 }
 
+bool IsCurrency(std::string_view code) {
+  return code.size() == 3 && std::ranges::all_of(code, &absl::ascii_isalpha);
+}
+
+// The option `name`, which the style of that name requires. It must be valid with any style.
+std::string ReadMeasure(Vm& vm, const LocaleOptions& options, const std::string& name,
+                        bool (*is_valid)(std::string_view), std::string_view style) {
+  const std::optional<std::string> measure = options.Text(name);
+  if (!measure && style == name) {
+    ThrowTypeError(vm, "The option " + name + " is required with the style " + name);
+  }
+  if (measure && !is_valid(*measure)) {
+    ThrowRangeError(vm, "Invalid " + name + ": " + Describe(vm, options.Get(name)));
+  }
+  return measure.value_or("");
+}
+
 void ReadStyle(Vm& vm, const LocaleOptions& options, NumberFormat& format) {
   if (const OptionChoice* style = options.Choice("style", kStyles)) format.style = style;
-  const std::string name(format.style->name);
-  if (name == "percent") format.fraction = {0, 0};
-  if (name != "currency" && name != "unit") return;
-  std::optional<std::string> measure = options.Text(name);
-  if (!measure) ThrowTypeError(vm, "The option " + name + " is required with the style " + name);
-  bool valid = name == "unit" ? IsUnitOrRate(*measure) : measure->size() == 3;
-  if (name == "currency") {
-    for (char& letter : *measure) {
-      letter = static_cast<char>(letter & ~0x20);
-      valid &= letter >= 'A' && letter <= 'Z';
-    }
+  const std::string_view style = format.style->name;
+  const std::string currency = ReadMeasure(vm, options, "currency", &IsCurrency, style);
+  const std::string_view currency_display = options.Meaning("currencyDisplay", kCurrencyDisplays);
+  const std::string unit = ReadMeasure(vm, options, "unit", &IsUnitOrRate, style);
+  const std::string_view unit_display = options.Meaning("unitDisplay", kUnitDisplays);
+  if (style == "percent") {
+    format.fraction = {0, 0};
+  } else if (style == "currency") {
+    format.measure = absl::AsciiStrToUpper(currency);
+    format.extras += currency_display;
+  } else if (style == "unit") {
+    format.measure = unit;
+    format.extras += unit_display;
   }
-  if (!valid) ThrowRangeError(vm, "Invalid " + name + ": " + Describe(vm, options.Get(name)));
-  format.measure = *measure;
-  format.extras += name == "unit" ? options.Meaning("unitDisplay", kUnitDisplays)
-                                  : options.Meaning("currencyDisplay", kCurrencyDisplays);
 }
 
 int CurrencyDigits(const std::string& code) {
@@ -186,10 +202,9 @@ void ReadGroupingAndSign(const LocaleOptions& options, bool compact, NumberForma
     format.grouped = false;
   }
   const std::string_view display = options.Meaning("signDisplay", kSignDisplays);
+  const std::string_view currency_sign = options.Meaning("currencySign", kCurrencySigns);
   std::string sign;
-  if (format.style->name == "currency" && display != "-never") {
-    sign = options.Meaning("currencySign", kCurrencySigns);
-  }
+  if (format.style->name == "currency" && display != "-never") sign = currency_sign;
   sign += display;
   if (!sign.empty()) format.extras += " sign" + sign;
 }
@@ -201,7 +216,8 @@ NumberFormat ReadFormat(Vm& vm, const LocaleOptions& options) {
   const std::string_view notation = options.Meaning("notation", kNotations);
   const bool compact = notation.ends_with('-');
   format.extras += notation;
-  if (compact) format.extras += options.Meaning("compactDisplay", kCompactDisplays);
+  const std::string_view compact_display = options.Meaning("compactDisplay", kCompactDisplays);
+  if (compact) format.extras += compact_display;
   if (format.style->name == "currency" && notation.empty()) {
     format.fraction.least = format.fraction.most = CurrencyDigits(format.measure);
   }

@@ -15,6 +15,8 @@ namespace {
 // No option or locale that is supported has a longer name.
 constexpr size_t kMaxTextUnits = 64;
 
+constexpr OptionChoice kLocaleMatchers[] = {{"best fit", ""}, {"lookup", ""}};
+
 bool EqualsIgnoringCase(StringView text, std::string_view lower) {
   if (text.length() != lower.size()) return false;
   for (size_t i = 0; i < lower.size(); ++i) {
@@ -49,6 +51,7 @@ void CheckIcuStatus(int status) {
 LocaleOptions::LocaleOptions(Vm& vm, Value locales, Value options) : vm_(vm) {
   RequireEnglish(vm, locales);
   if (!options.IsUndefined()) options_ = ToObject(vm, options);
+  Choice("localeMatcher", kLocaleMatchers);  // Only checked: there is one locale to match.
 }
 
 Value LocaleOptions::Get(std::string_view name) const {

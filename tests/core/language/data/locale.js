@@ -44,3 +44,11 @@ assertEqual(["base", "accent", "case"].map((sensitivity) => ["A", "á"].map((s) 
 assertEqual("é".localeCompare("e\u0301"), 0);
 assertEqual(["Àb".toLocaleLowerCase(), "iß".toLocaleUpperCase("en-US")], ["àb", "ISS"]);
 assertEqual(new Date(0).toLocaleDateString("en-US", { timeZone: "etc/Utc" }), "1/1/1970");
+
+// An option must be valid even where it has no effect.
+for (const name of ["currency", "currencyDisplay", "currencySign", "unit", "unitDisplay", "compactDisplay", "localeMatcher"]) {
+  assertThrows(RangeError, () => (1).toLocaleString("en-US", { [name]: "x" }), name);
+}
+assertThrows(RangeError, () => new Date(0).toLocaleString("en-US", { formatMatcher: "x" }), "formatMatcher");
+assertThrows(RangeError, () => "a".localeCompare("b", "en-US", { localeMatcher: "x" }), "localeMatcher");
+assertEqual((1).toLocaleString("en-US", { currency: "EUR", unit: "meter", localeMatcher: "lookup" }), "1");
