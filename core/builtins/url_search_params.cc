@@ -5,6 +5,7 @@
 
 #include "core/builtins/array_iterator.h"
 #include "core/builtins/installers.h"
+#include "core/builtins/ordered_table.h"
 #include "core/builtins/percent_encoding.h"
 #include "core/builtins/receiver.h"
 #include "core/builtins/stable_sort.h"
@@ -68,6 +69,8 @@ void AddIterable(Vm& vm, UrlSearchParams* params, Value iterable) {
 void AddRecord(Vm& vm, UrlSearchParams* params, Object* record) {
   ValueList keys(vm);
   record->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
+  // Keys that differ only in lone surrogates become one name.
+  OrderedTable pairs{};
   Pacer pacer(vm, kHashedEntriesPerPiece);
   for (const Value raw : keys) {
     pacer.Count();
@@ -76,8 +79,10 @@ void AddRecord(Vm& vm, UrlSearchParams* params, Object* record) {
     const std::optional<Property> property = record->GetOwnProperty(vm, key);
     if (!property || !property->Has(kEnumerable)) continue;
     String* name = ToText(vm, key.ToValue(vm));
-    AddPair(vm, params, name, ToText(vm, record->Get(vm, key)));
+    pairs.Put(vm, name, ToText(vm, record->Get(vm, key)));
   }
+  pairs.ForEach(
+      vm, [&](Value name, Value value) { AddPair(vm, params, name.AsString(), value.AsString()); });
 }
 
 Value Constructor(Vm& vm, const Arguments& args) {

@@ -47,3 +47,4 @@ form.forEach((value, name) => seen.push(name + value));
 assertEqual(seen, ["a=1", "b\ufffd", "é"]);
 assertEqual([`${new URLSearchParams(new Map([[1, 2]]))}`, `${new URLSearchParams({ a: [1, 2], b: null })}`], ["1=2", "a=1%2C2&b=null"]);
 assertThrows(TypeError, () => new URLSearchParams([["lonely"]]));
+assertEqual([...new URLSearchParams({ "\ud800": 1, a: 0, "\ud801": 2 })], [["\ufffd", "2"], ["a", "0"]]);
