@@ -66,7 +66,8 @@ class Pipeline {
   Wire Record(const Fields& fields);
   Wire Field(const Wire& record, std::string_view name);
   Wire Element(const Wire& array, const Wire& index);
-  // A built-in or registered op. A static field takes what Text, Number or Boolean returned.
+  // A built-in or registered op. A static field takes what Text, Number or Boolean returned,
+  // except a negative number or a text with a CR, for which Safescript has no literal.
   Wire Call(std::string_view op, const Fields& fields = {});
 
   // Fails with `argument` if a name or a type was malformed.

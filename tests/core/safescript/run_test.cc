@@ -238,6 +238,21 @@ TEST(Pipeline, ComposesRegisteredOpsIntoAProgram) {
               HasSubstr("Nothing is registered to answer `Crm.find`"));
 }
 
+TEST(Pipeline, AStaticFieldTakesWhatHasALiteral) {
+  OpRegistry ops;
+  ops.Register({.name = "find", .static_fields = {"table"}}, nullptr);
+  Pipeline constants;
+  const auto outcome = [&](const Pipeline::Wire& table) {
+    Pipeline pipeline = constants;
+    return LinkOutcome(*pipeline.Finish(pipeline.Call("find", {{"table", table}}), ops));
+  };
+  EXPECT_EQ(outcome(constants.Text("a\n")), "linked");
+  EXPECT_EQ(outcome(constants.Number(1.5)), "linked");
+  EXPECT_EQ(outcome(constants.Boolean(false)), "linked");
+  EXPECT_THAT(outcome(constants.Number(-1)), HasSubstr("must be a literal"));
+  EXPECT_THAT(outcome(constants.Text("\r")), HasSubstr("must be a literal"));
+}
+
 TEST(Pipeline, NamesNeverBecomeCode) {
   const auto refused = [](const auto& build) {
     Pipeline pipeline;
