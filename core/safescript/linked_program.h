@@ -1,5 +1,5 @@
 // The first step of compiling Safescript: parse, verify imports, and resolve every call. The second
-// step, in code.h, makes bytecode that all programs with the same key() can share.
+// step, in code.h, makes bytecode that all programs with the same Key() can share.
 
 #pragma once
 

@@ -3,9 +3,10 @@
 //   OpRegistry ops;
 //   ops.Register({.name = "shout", .fields = {"text"}}, Shout);
 //   Pipeline pipeline;
-//   const Pipeline::Wire loud = pipeline.Call("shout", {{"text", pipeline.Input("name",
-//   "string")}}); const auto sources = pipeline.Finish(pipeline.Call("sha256", {{"data", loud}}),
-//   ops);
+//   const auto name = pipeline.Input("name", "string");
+//   const auto loud = pipeline.Call("shout", {{"text", name}});
+//   const auto digest = pipeline.Call("sha256", {{"data", loud}});
+//   const auto sources = pipeline.Finish(digest, ops);
 //
 // The sources compile like any others, so a pipeline has a signature, and runs under quotas and
 // policies. core/session/run_with_ops.h runs one.
