@@ -336,7 +336,7 @@ Result<Compiled> Compile(std::u16string_view source, Flags flags, Meter* meter) 
     return std::move(failure);
   }
   steps.Flush();
-  return Compiled{std::move(code), steps.flushed()};
+  return Compiled{std::move(code)};
 }
 
 Result<Flags> CheckLiteral(std::string_view source, std::string_view flags) {

@@ -61,7 +61,6 @@ class Host : public Meter {
 struct Compiled {
   // Immutable and free of pointers, so it may be copied anywhere and shared between threads.
   std::vector<uint32_t> code;
-  uint64_t steps = 0;  // What compiling cost.
 };
 
 // Fails with `syntax`, `unsupported` or `limit`; the failure has no location. A `meter` is charged

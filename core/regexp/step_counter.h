@@ -23,16 +23,12 @@ class StepCounter {
   void Flush() {
     const uint64_t steps = kBatch - room_;
     room_ = kBatch;
-    flushed_ += steps;
     if (meter_ != nullptr) meter_->Charge(steps);
   }
-
-  uint64_t flushed() const { return flushed_; }
 
  private:
   Meter* meter_;
   int64_t room_ = kBatch;
-  uint64_t flushed_ = 0;
 };
 
 }  // namespace sandglass::regexp

@@ -79,10 +79,6 @@ bool LinkedProgram::DrawsRandomness(uint32_t function) const {
   return linkage_->dag.functions[function].draws_randomness;
 }
 
-bool LinkedProgram::ReachesHost(uint32_t function) const {
-  return linkage_->dag.functions[function].reaches_host;
-}
-
 std::string LinkedProgram::SkillDocs() const {
   return WriteSkillDocs(linkage_->entry(), linkage_->texts);
 }

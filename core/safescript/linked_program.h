@@ -50,8 +50,6 @@ class LinkedProgram {
   Result<std::vector<Signature>> GetSignatures() const;
   // Whether a run may use cryptographic randomness, which includes `aesEncrypt`'s nonce.
   bool DrawsRandomness(uint32_t function) const;
-  // Whether a run may make a host call.
-  bool ReachesHost(uint32_t function) const;
 
   // Markdown made of the entry source's `doc` annotations. Empty if there are none.
   std::string SkillDocs() const;

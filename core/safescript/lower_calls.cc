@@ -172,7 +172,10 @@ const Node* Lowering::LowerOp(const Expression& call, const Target& target, cons
 
 // Checks the host and puts it in lower case, so that one host has one label. Returns that label.
 TextId Lowering::LowerHost(const Expression& call, const Op& op, std::span<Edge> edges) {
-  const auto host = std::find_if(edges.begin(), edges.end(), [](Edge e) { return e.slot == 0; });
+  const auto is_static = [&](Edge edge) {
+    return edge.slot != kNone && op.field(edge.slot).use == OpField::kStatic;
+  };
+  const auto host = std::find_if(edges.begin(), edges.end(), is_static);
   if (host == edges.end() || host->node->kind != Kind::kString) {
     RefuseAt(call.offset, Quoted(op.name) +
                               " needs a `host` that is a string literal, so that the signature "

@@ -89,7 +89,7 @@ enum class Effect : uint8_t {
   kClock,       // The source `env:timestamp`.
   kRandomness,  // The source `env:randomBytes`.
   kNonce,       // Randomness that signatures leave out.
-  kRequest,     // The source and sink `host:NAME`, named by the first field.
+  kRequest,     // The source and sink `host:NAME`, named by the static field.
 };
 
 // An op's work, and the size of its result, in a signature's complexity. Each is 1 unless stated.

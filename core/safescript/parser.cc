@@ -59,8 +59,7 @@ class ModuleParser : ExpressionParser {
 
   void ParseImportedName() {
     const Token name = tokens_.Expect(TokenKind::kName, "a name to import");
-    const auto import = static_cast<uint32_t>(module_.imports.size());
-    module_.imported_names.push_back({name.text, name.text, name.begin, import});
+    module_.imported_names.push_back({name.text, name.text, name.begin});
   }
 
   void ParseDoc() {

@@ -151,7 +151,6 @@ struct ImportedName {
   TextId name;   // In the module that defines it.
   TextId alias;  // In the importer.
   uint32_t offset;
-  uint32_t import;
 };
 
 struct ImportSyntax {

@@ -160,7 +160,7 @@ TEST(RegExp, WorksAtItsLimits) {
 TEST(RegExp, CompilingIsMetered) {
   TestHost host;
   const Result<Compiled> compiled = Compile(Repeated(u"\\p{L}[a-f]|", 3000), kUnicode, &host);
-  EXPECT_EQ(compiled->steps, host.steps);
+  ASSERT_TRUE(compiled.ok());
   EXPECT_GT(host.steps, 100'000);
   EXPECT_LT(host.largest_batch, 50'000);
 }
