@@ -1,5 +1,7 @@
 #include "core/base/policy.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <set>
 
@@ -7,14 +9,6 @@
 
 namespace sandglass {
 namespace {
-
-std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
-  return lower;
-}
 
 bool AnyMatchesHost(const std::vector<std::string>& patterns, std::string_view host) {
   // A request to a declared host may name any subdomain of it, so allowing one allows them all.
@@ -43,7 +37,8 @@ bool MatchesPattern(std::string_view pattern, std::string_view text) {
 }
 
 bool MatchesHostPattern(std::string_view pattern, std::string_view host) {
-  return MatchesPattern(Lowercase(pattern), Lowercase(host));
+  return MatchesPattern(absl::AsciiStrToLower(std::string(pattern)),
+                        absl::AsciiStrToLower(std::string(host)));
 }
 
 bool MatchesLabelPattern(std::string_view pattern, std::string_view label) {

@@ -4,6 +4,7 @@
 #include "core/builtins/array_iterator.h"
 #include "core/builtins/array_methods.h"
 #include "core/builtins/installers.h"
+#include "core/builtins/iterator_protocol.h"
 #include "core/builtins/receiver.h"
 #include "core/vm/conversions.h"
 
@@ -52,9 +53,8 @@ Value CollectItems(Vm& vm, Value receiver, Value items, Convert&& convert) {
     return result.object();
   }
   const ArrayLike result = NewArrayOfConstructor(vm, receiver);
-  Object* iterator = RequireObject(vm, Call(vm, open, items), "an iterator");
   uint64_t count = 0;
-  ForEachValue(vm, IteratorRecord::FromIterator(vm, iterator), [&](Value item) {
+  ForEachValue(vm, OpenWithMethod(vm, open, items), [&](Value item) {
     result.Define(count, convert(item, IndexValue(count)));
     ++count;
   });

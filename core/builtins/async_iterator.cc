@@ -72,11 +72,6 @@ Value Request(Vm& vm, const Arguments& args) {
   return answer;
 }
 
-IteratorRecord OpenWith(Vm& vm, Value method, Value iterable) {
-  Object* iterator = RequireObject(vm, Call(vm, method, iterable), "an iterator");
-  return IteratorRecord::FromIterator(vm, iterator);
-}
-
 constexpr Method kMethods[] = {
     {"next", 1, &Request<ResumeMode::kNext>},
     {"return", 1, &Request<ResumeMode::kReturn>},
@@ -90,10 +85,10 @@ std::optional<IteratorRecord> TryOpenAsyncIterator(Vm& vm, Value iterable) {
     return iterable.IsNullish() ? Value() : GetMethod(vm, iterable, symbol);
   };
   const Value open_async = find(vm.symbols().async_iterator);
-  if (!open_async.IsUndefined()) return OpenWith(vm, open_async, iterable);
+  if (!open_async.IsUndefined()) return OpenWithMethod(vm, open_async, iterable);
   const Value open = find(vm.symbols().iterator);
   if (open.IsUndefined()) return std::nullopt;
-  const IteratorRecord source = OpenWith(vm, open, iterable);
+  const IteratorRecord source = OpenWithMethod(vm, open, iterable);
   auto* adapter = NewInstance<Adapter>(vm, Intrinsic::kAsyncFromSyncIterator);
   adapter->source = source;
   return IteratorRecord::FromIterator(vm, adapter);

@@ -9,6 +9,7 @@
 #include "core/builtins/date.h"
 #include "core/builtins/json_scan.h"
 #include "core/builtins/regexp_object.h"
+#include "core/builtins/symbol.h"
 #include "core/builtins/url.h"
 #include "core/builtins/url_search_params.h"
 #include "core/vm/array.h"
@@ -70,11 +71,7 @@ class Inspector {
     vm_.Charge(6);
     if (value.IsObject()) return WriteObject(value.AsObject());
     if (value.IsString()) return WriteQuoted(value.AsString()->View(vm_));
-    if (value.IsSymbol()) {
-      Put("Symbol(");
-      if (String* description = value.AsSymbol()->description) out_.Append(description);
-      return Put(")");
-    }
+    if (value.IsSymbol()) return out_.Append(SymbolText(vm_, value.AsSymbol()));
     if (value == Value::Double(-0.0)) return Put("-0");
     out_.Append(ToString(vm_, value));
     if (value.IsBigInt()) Put("n");

@@ -1,4 +1,4 @@
-// Steps that the methods of Iterator share.
+// Steps that the built-ins which consume iterators share.
 
 #pragma once
 
@@ -31,11 +31,17 @@ inline IteratorRecord OpenReceiver(Vm& vm, const Arguments& args) {
   return OpenReceiver(vm, args, [&] { return RequireFunction(vm, args[0]); });
 }
 
+// Opens `iterable` with its Symbol.iterator or Symbol.asyncIterator, which has been read already.
+inline IteratorRecord OpenWithMethod(Vm& vm, Value method, Value iterable) {
+  Object* iterator = RequireObject(vm, Call(vm, method, iterable), "an iterator");
+  return IteratorRecord::FromIterator(vm, iterator);
+}
+
 // Opens an iterable, or else takes `source` to be an iterator already.
 inline IteratorRecord OpenIterableOrIterator(Vm& vm, Value source) {
   const Value open = GetMethod(vm, source, vm.symbols().iterator);
-  const Value iterator = open.IsUndefined() ? source : Call(vm, open, source);
-  return IteratorRecord::FromIterator(vm, RequireObject(vm, iterator, "an iterator"));
+  if (!open.IsUndefined()) return OpenWithMethod(vm, open, source);
+  return IteratorRecord::FromIterator(vm, RequireObject(vm, source, "an iterator"));
 }
 
 }  // namespace sandglass

@@ -4,6 +4,7 @@
 
 #include "core/builtins/json_parser.h"
 
+#include "core/base/source_text.h"
 #include "core/builtins/json_lexer.h"
 #include "core/vm/array.h"
 #include "core/vm/value_list.h"
@@ -212,8 +213,7 @@ Value ParseJsonOrRaise(Vm& vm, StringView text, LargeIntegers large_integers) {
 }
 
 Value ParseHostJson(Vm& vm, std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = WithoutByteOrderMark(text);
   const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
   return ThrowIfRaised(vm, Parser(vm, bytes, JsonEncoding::kUtf8, LargeIntegers::kBigInt).Parse());
 }

@@ -12,6 +12,7 @@
 #include "core/builtins/locale_options.h"
 #include "core/builtins/receiver.h"
 #include "core/builtins/string_case.h"
+#include "core/builtins/string_methods.h"
 #include "core/builtins/text_units.h"
 #include "core/vm/conversions.h"
 
@@ -177,11 +178,6 @@ int CompareWithIcu(Vm& vm, StringView left, StringView right, Collation collatio
   const char16_t* second = Utf16Of(vm, right).data();
   return ucol_strcoll(SharedCollator(collation), first, static_cast<int32_t>(left.length()), second,
                       static_cast<int32_t>(right.length()));
-}
-
-String* ThisString(Vm& vm, const Arguments& args) {
-  if (args.this_value.IsNullish()) ThrowWrongReceiver(vm, "String", args.this_value);
-  return ToString(vm, args.this_value);
 }
 
 Value LocaleCompare(Vm& vm, const Arguments& args) {

@@ -4,6 +4,7 @@
 
 #include "core/builtins/array_buffer.h"
 #include "core/builtins/installers.h"
+#include "core/builtins/iterator_protocol.h"
 #include "core/builtins/receiver.h"
 #include "core/builtins/typed_elements.h"
 #include "core/vm/conversions.h"
@@ -63,9 +64,7 @@ ArrayLike ElementsOf(Vm& vm, Value source) {
   }
   const Value method = GetMethod(vm, source, vm.symbols().iterator);
   if (method.IsUndefined()) return {vm, source};
-  const Value iterator = Call(vm, method, source);
-  if (!iterator.IsObject()) ThrowTypeError(vm, "Symbol.iterator did not return an object");
-  IteratorRecord record = IteratorRecord::FromIterator(vm, iterator.AsObject());
+  IteratorRecord record = OpenWithMethod(vm, method, source);
   for (Value value = record.Step(vm); !value.IsEmpty(); value = record.Step(vm)) {
     values->Push(vm, value);
   }
