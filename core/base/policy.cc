@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/labels.h"
 #include "core/base/suggestion.h"
 
 namespace sandglass {
@@ -42,8 +43,8 @@ bool MatchesHostPattern(std::string_view pattern, std::string_view host) {
 }
 
 bool MatchesLabelPattern(std::string_view pattern, std::string_view label) {
-  return label.starts_with("host:") ? MatchesHostPattern(pattern, label)
-                                    : MatchesPattern(pattern, label);
+  return label.starts_with(kHostPrefix) ? MatchesHostPattern(pattern, label)
+                                        : MatchesPattern(pattern, label);
 }
 
 bool Secret::AllowsHost(std::string_view host) const {
@@ -81,11 +82,11 @@ std::optional<Failure> Policy::CheckSecretNames(
 
 bool IsLabelPattern(std::string_view pattern) {
   const size_t star = pattern.find('*');
-  for (const std::string_view kind : {"param:", "host:", "tool:", "env:"}) {
+  for (const std::string_view kind : {kParamPrefix, kHostPrefix, kToolPrefix, kEnvPrefix}) {
     if (pattern.starts_with(kind)) return true;
     if (star != std::string_view::npos && kind.starts_with(pattern.substr(0, star))) return true;
   }
-  return MatchesPattern(pattern, "return");
+  return MatchesPattern(pattern, kReturnLabel);
 }
 
 }  // namespace sandglass

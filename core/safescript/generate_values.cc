@@ -2,8 +2,8 @@
 #include <array>
 #include <vector>
 
+#include "core/base/labels.h"
 #include "core/safescript/code_generator.h"
-#include "core/safescript/labels.h"
 #include "core/safescript/natives.h"
 
 namespace sandglass::safescript {

@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "core/safescript/labels.h"
+#include "core/base/labels.h"
 #include "core/safescript/lexer.h"
 #include "core/safescript/signature_builder.h"
 

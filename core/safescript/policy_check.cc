@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/base/labels.h"
 #include "core/safescript/compile_error.h"
-#include "core/safescript/labels.h"
 #include "core/safescript/limits.h"
 #include "core/safescript/signature.h"
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/base/json_text.h"
-#include "core/safescript/labels.h"
+#include "core/base/labels.h"
 #include "core/vm/number_text.h"
 
 namespace sandglass::safescript {

@@ -4,10 +4,10 @@
 #include <string>
 
 #include "core/base/json_text.h"
+#include "core/base/labels.h"
 #include "core/safescript/call_bound.h"
 #include "core/safescript/complexity.h"
 #include "core/safescript/flow_analysis.h"
-#include "core/safescript/labels.h"
 #include "core/safescript/type_json.h"
 #include "core/vm/number_text.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/safescript/labels.h"
+#include "core/base/labels.h"
 #include "core/safescript/signature.h"
 
 namespace sandglass::safescript {

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "core/base/json_text.h"
+#include "core/base/labels.h"
 #include "core/safescript/dialect.h"
-#include "core/safescript/labels.h"
 #include "core/safescript/limits.h"
 #include "core/safescript/linkage.h"
 #include "core/safescript/op_table.h"

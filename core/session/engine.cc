@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "core/base/labels.h"
 #include "core/builtins/json_parser.h"
 #include "core/session/advice.h"
 #include "core/session/failure_report.h"
@@ -190,8 +191,8 @@ Value Engine::ParseArguments() {
     ValueList keys(vm());
     parsed.value.AsObject()->OwnKeys(vm(), keys, KeyFilter::kEnumerableStrings);
     for (const Value key : keys) {
-      flows_.NoteSource(vm(),
-                        "param:", PropertyKey::FromRaw(key).ToValue(vm()).AsString()->ToUtf8(vm()));
+      flows_.NoteSource(vm(), kParamPrefix,
+                        PropertyKey::FromRaw(key).ToValue(vm()).AsString()->ToUtf8(vm()));
     }
   }
   return parsed.value;

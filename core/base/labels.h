@@ -1,10 +1,10 @@
-// How signatures spell their sources and sinks.
+// How signatures and policies spell their sources and sinks.
 
 #pragma once
 
 #include <string_view>
 
-namespace sandglass::safescript {
+namespace sandglass {
 
 inline constexpr std::string_view kParamPrefix = "param:";
 inline constexpr std::string_view kHostPrefix = "host:";
@@ -16,4 +16,4 @@ inline std::string_view WithoutPrefix(std::string_view label) {
   return label.substr(label.find(':') + 1);
 }
 
-}  // namespace sandglass::safescript
+}  // namespace sandglass
