@@ -75,6 +75,26 @@ std::span<const Value> AppendFormatted(Vm& vm, StringView format, std::span<cons
   return values;
 }
 
+// The UTF-8 line for console.log(...values). Strings print as they are, and the first may hold
+// directives such as %s, which may run script.
+std::string FormatLogLine(Vm& vm, std::span<const Value> values) {
+  if (values.empty()) return {};
+  StringBuilder out(vm);
+  const Value first = values.front();
+  values = values.subspan(1);
+  if (first.IsString() && !values.empty()) {
+    values = AppendFormatted(vm, first.AsString()->View(vm), values, out);
+  } else {
+    AppendValue(vm, first, out);
+  }
+  for (const Value value : values) {
+    vm.Charge(1);
+    out.AppendUnit(' ');
+    AppendValue(vm, value, out);
+  }
+  return out.Finish()->ToUtf8(vm);
+}
+
 // What one execution's console remembers.
 class ConsoleState : public Object {
  public:
@@ -236,24 +256,6 @@ constexpr Method kTimingFunctions[] = {
 };
 
 }  // namespace
-
-std::string FormatLogLine(Vm& vm, std::span<const Value> values) {
-  if (values.empty()) return {};
-  StringBuilder out(vm);
-  const Value first = values.front();
-  values = values.subspan(1);
-  if (first.IsString() && !values.empty()) {
-    values = AppendFormatted(vm, first.AsString()->View(vm), values, out);
-  } else {
-    AppendValue(vm, first, out);
-  }
-  for (const Value value : values) {
-    vm.Charge(1);
-    out.AppendUnit(' ');
-    AppendValue(vm, value, out);
-  }
-  return out.Finish()->ToUtf8(vm);
-}
 
 void InstallConsole(RealmBuilder& realm) {
   Vm& vm = realm.vm();

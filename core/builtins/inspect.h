@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "core/vm/string.h"
@@ -18,10 +17,6 @@ inline constexpr int kUsualInspectionDepth = 2;
 // script. The second gives UTF-8.
 void AppendInspection(Vm& vm, Value value, int depth, StringBuilder& out);
 std::string Inspect(Vm& vm, Value value);
-
-// The UTF-8 line for console.log(...values). Strings print as they are, and the first may hold
-// directives such as %s, which may run script.
-std::string FormatLogLine(Vm& vm, std::span<const Value> values);
 
 // Whether a key reads well with no quotes: it is short, and an identifier in ASCII.
 bool IsShortIdentifier(StringView key);

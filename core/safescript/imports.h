@@ -12,10 +12,6 @@
 
 namespace sandglass::safescript {
 
-// The name of the module that `specifier` means in the module `importer`, which is empty for the
-// entry. Fails with `import` unless it is a path that starts with `.`, or an https URL.
-Result<std::string> ResolveImport(std::string_view importer, std::string_view specifier);
-
 struct ImportedModule {
   std::string name;  // A path from the entry's folder, or a URL.
   bool is_url = false;

@@ -9,7 +9,6 @@
 #include "core/base/utf8.h"
 #include "core/safescript/custom_ops.h"
 #include "core/safescript/dag_builder.h"
-#include "core/safescript/imports.h"
 #include "core/safescript/inference.h"
 #include "core/safescript/limits.h"
 #include "core/safescript/module_names.h"

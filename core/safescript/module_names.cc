@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "core/safescript/compile_error.h"
-#include "core/safescript/imports.h"
 
 namespace sandglass::safescript {
 namespace {

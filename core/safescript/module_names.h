@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/result.h"
+
 namespace sandglass::safescript {
 
 inline bool IsUrl(std::string_view name) {
@@ -12,5 +14,9 @@ inline bool IsUrl(std::string_view name) {
 }
 
 std::string NormalizeModuleName(std::string_view name);
+
+// The name of the module that `specifier` means in the module `importer`, which is empty for the
+// entry. Fails with `import` unless it is a path that starts with `.`, or an https URL.
+Result<std::string> ResolveImport(std::string_view importer, std::string_view specifier);
 
 }  // namespace sandglass::safescript

@@ -3,6 +3,7 @@
 
 #include "core/base/digest.h"
 #include "core/safescript/imports.h"
+#include "core/safescript/module_names.h"
 #include "core/safescript/op_table.h"
 #include "core/safescript/pin.h"
 #include "core/safescript/text_table.h"
