@@ -106,7 +106,7 @@ class CodeGenerator {
     Register record;  // The iterator, and in the register after it its `next`.
     bool is_async;
 
-    Register next() const { return {static_cast<uint16_t>(record.index + 1)}; }
+    Register next() const { return Register::At(record.index + 1); }
   };
 
   // generate_functions.cc

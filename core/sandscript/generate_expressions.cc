@@ -175,7 +175,7 @@ void CodeGenerator::EmitInto(const Node& node, Target target) {
 }
 
 Operand CodeGenerator::EmitStable(const Node& node, VariableSet later_writes, Target target) {
-  const uint32_t first_temporary = code_.register_mark();
+  const uint16_t first_temporary = code_.register_mark();
   const Operand value = Emit(node, target);
   if (later_writes == 0 || !value.is_register() || value.reg().index >= first_temporary)
     return value;

@@ -95,7 +95,7 @@ void CodeGenerator::PlaceCaptures() {
       const bool is_box = outer.place == Place::kBox || outer.place == Place::kCapturedBox;
       const bool in_frame = outer.place == Place::kBox || outer.IsInRegister();
       capture->place = is_box ? Place::kCapturedBox : Place::kCapture;
-      capture->index = static_cast<uint16_t>(captures_.size());
+      capture->index = Encode(kCaptureEncoding, captures_.size());
       captures_.Add(module_.arena,
                     {in_frame ? Capture::From::kRegister : Capture::From::kCapture, outer.index});
     }

@@ -35,7 +35,7 @@ Operand CodeGenerator::EmitTemplate(const Template& literal, Register result) {
 
   OperandList parts(module_);
   const Register joined = code_.NewRegister();  // The start of a template with very many parts.
-  const uint32_t mark = code_.register_mark();
+  const uint16_t mark = code_.register_mark();
   for (size_t i = 0; i < literal.cooked.size(); ++i) {
     if (parts.all().size() + 2 > FunctionBuilder::kMaxOperands) {
       code_.Concatenate(joined, parts.all());

@@ -10,14 +10,12 @@
 #include <cstring>
 #include <new>
 
-#include "core/vm/errors.h"
 #include "core/vm/interpreter.h"
 #include "core/vm/opcodes.h"
 
 namespace sandglass {
 namespace {
 
-constexpr uint32_t kMaxRegisters = UINT16_MAX;
 // A long statement pays one more unit for this many instructions.
 constexpr uint32_t kInstructionsPerUnit = 16;
 
@@ -47,18 +45,14 @@ FunctionBuilder::FunctionBuilder(ModuleBuilder& module, const FunctionOptions& o
   NewRegister(1 + options.parameter_count + options.has_rest + options.has_arguments);
   if (module.options_.stepping) {
     BeginInstruction(Opcode::kClearRegisters);
-    Put(static_cast<uint16_t>(next_register_));
+    Put(next_register_);
     Put(uint16_t{0});  // Finish fills this in.
   }
 }
 
 Register FunctionBuilder::NewRegister(uint32_t count) {
-  if (count > kMaxRegisters - next_register_) {
-    throw Abort{ErrorCode::kLimit,
-                "a function needs more than 65,535 variables and temporaries: split it"};
-  }
-  const Register first = {static_cast<uint16_t>(next_register_)};
-  next_register_ += count;
+  const Register first = {next_register_};
+  next_register_ = Encode(kRegisterEncoding, uint64_t{next_register_} + count);
   register_count_ = std::max(register_count_, next_register_);
   return first;
 }
@@ -125,11 +119,12 @@ void FunctionBuilder::Put(const void* pointer) {
 }
 
 void FunctionBuilder::Put(CacheSlot /*cache*/) {
-  PutBits(static_cast<uint32_t>(sizeof(FunctionCaches) + cache_count_++ * sizeof(InlineCache)));
+  const size_t offset = sizeof(FunctionCaches) + cache_count_++ * sizeof(InlineCache);
+  PutBits(Encode(kCacheOffsetEncoding, offset));
 }
 
 void FunctionBuilder::Put(std::span<const Register> registers) {
-  code_.push_back(registers.size());
+  Put(Encode(kOperandCountEncoding, registers.size()));
   for (const Register operand : registers) Put(operand);
 }
 
@@ -154,7 +149,8 @@ void FunctionBuilder::AddHandler(Label begin, Label end, Label handler, Register
 }
 
 FunctionBuilder::Point FunctionBuilder::Here() const {
-  return {static_cast<uint32_t>(code_.size()), fuel_, static_cast<uint32_t>(run_end_fuel_.size())};
+  const uint32_t offset = Encode(kCodeOffsetEncoding, code_.size());
+  return {offset, fuel_, static_cast<uint32_t>(run_end_fuel_.size())};
 }
 
 void FunctionBuilder::EndRun() {
@@ -162,7 +158,7 @@ void FunctionBuilder::EndRun() {
 }
 
 int32_t FunctionBuilder::FuelAhead(const Point& point) const {
-  return static_cast<int32_t>(run_end_fuel_[point.run] - point.fuel);
+  return Encode(kFuelEncoding, run_end_fuel_[point.run] - point.fuel);
 }
 
 // A jump backwards is a turn of a loop, and costs one unit more.
@@ -180,7 +176,7 @@ const FunctionCode* FunctionBuilder::Finish(std::span<const Capture> captures) {
   if (options_.kind == FunctionKind::kAsync) EmitAsyncRejection();
   EndRun();
   ResolveJumps();
-  register_count_ = std::max(register_count_, 1 + Interpreter::kMinArgumentRegisters);
+  register_count_ = std::max<uint16_t>(register_count_, 1 + Interpreter::kMinArgumentRegisters);
   if (module_.options_.stepping) code_[kOffsetOf<Opcode::kClearRegisters, 1>] = register_count_;
 
   std::vector<ExceptionHandler> handlers;
@@ -194,16 +190,17 @@ const FunctionCode* FunctionBuilder::Finish(std::span<const Capture> captures) {
   auto* code = new (module_.Allocate(sizeof(FunctionCode))) FunctionCode{
       .instructions = module_.Copy<uint16_t>(code_).data(),
       .frame_bytes = static_cast<uint32_t>(sizeof(Frame) + register_count_ * sizeof(Value)),
-      .entry_fuel = 1 + FuelAhead({}) + static_cast<int32_t>(options_.parameter_count / 32),
-      .parameter_count = static_cast<uint16_t>(options_.parameter_count),
-      .register_count = static_cast<uint16_t>(register_count_),
-      .length = static_cast<uint16_t>(options_.length),
+      .entry_fuel =
+          Encode(kFuelEncoding, uint64_t{1} + FuelAhead({}) + options_.parameter_count / 32),
+      .parameter_count = Encode(kRegisterEncoding, options_.parameter_count),
+      .register_count = register_count_,
+      .length = Encode(kRegisterEncoding, options_.length),
       .kind = options_.kind,
       .closure_kind = ClosureKind(options_),
       .has_rest = options_.has_rest,
       .has_arguments = options_.has_arguments,
       .cache_count = cache_count_,
-      .instruction_units = static_cast<uint32_t>(code_.size()),
+      .instruction_units = Here().offset,
       .closure_shape = realm.shape(ClosureShape(options_.kind)),
       .name = options_.name.IsString() ? options_.name.AsString() : realm.names.empty.AsString(),
       .source = options_.source,

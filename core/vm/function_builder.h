@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/vm/bytecode.h"
+#include "core/vm/encoding.h"
 #include "core/vm/function.h"
 #include "core/vm/module_builder.h"
 #include "core/vm/operators.h"
@@ -19,6 +20,7 @@ namespace sandglass {
 enum class Opcode : uint16_t;
 
 struct Register {
+  static Register At(uint64_t position) { return {Encode(kRegisterEncoding, position)}; }
   bool operator==(const Register&) const = default;
 
   uint16_t index = 0;
@@ -69,14 +71,14 @@ class FunctionBuilder {
 
   // Registers. Those of the parameters are the function's own, and may be assigned to.
   static Register This() { return {0}; }
-  static Register Parameter(uint32_t index) { return {static_cast<uint16_t>(1 + index)}; }
+  static Register Parameter(uint32_t index) { return Register::At(uint64_t{1} + index); }
   Register ArgumentsObject() const {
     return Parameter(options_.parameter_count + (options_.has_rest ? 1 : 0));
   }
   // Registers are taken and released like a stack, so `count` of them are adjacent.
   Register NewRegister(uint32_t count = 1);
-  uint32_t register_mark() const { return next_register_; }
-  void ReleaseRegisters(uint32_t mark) { next_register_ = mark; }
+  uint16_t register_mark() const { return next_register_; }
+  void ReleaseRegisters(uint16_t mark) { next_register_ = mark; }
 
   // The source of the instructions that follow; see PositionEntry. Set it before whatever can fail.
   void SetPosition(SourceRange range) { position_ = range; }
@@ -215,8 +217,8 @@ class FunctionBuilder {
 
   ModuleBuilder& module_;
   const FunctionOptions options_;
-  uint32_t next_register_ = 0;
-  uint32_t register_count_ = 0;
+  uint16_t next_register_ = 0;
+  uint16_t register_count_ = 0;
   uint32_t cache_count_ = 0;
   uint32_t fuel_ = 0;
   uint32_t unpaid_instructions_ = 0;
@@ -242,7 +244,7 @@ class Temporaries {
 
  private:
   FunctionBuilder& code_;
-  uint32_t mark_;
+  uint16_t mark_;
 };
 
 }  // namespace sandglass
