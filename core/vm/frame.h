@@ -11,6 +11,9 @@ namespace sandglass {
 
 class Promise;
 
+// Every frame has room for this many arguments, whatever its function takes.
+inline constexpr uint32_t kMinArgumentRegisters = 3;
+
 // A call in progress; its registers follow it. It is on the register stack, or in a Coroutine.
 // Registers on the stack hold garbage until they are written, unless the code was compiled for
 // stepping, when they start Empty.

@@ -10,7 +10,8 @@
 #include <cstring>
 #include <new>
 
-#include "core/vm/interpreter.h"
+#include "core/vm/frame.h"
+#include "core/vm/inline_caches.h"
 #include "core/vm/opcodes.h"
 
 namespace sandglass {
@@ -176,7 +177,7 @@ const FunctionCode* FunctionBuilder::Finish(std::span<const Capture> captures) {
   if (options_.kind == FunctionKind::kAsync) EmitAsyncRejection();
   EndRun();
   ResolveJumps();
-  register_count_ = std::max<uint16_t>(register_count_, 1 + Interpreter::kMinArgumentRegisters);
+  register_count_ = std::max<uint16_t>(register_count_, 1 + kMinArgumentRegisters);
   if (module_.options_.stepping) code_[kOffsetOf<Opcode::kClearRegisters, 1>] = register_count_;
 
   std::vector<ExceptionHandler> handlers;

@@ -26,9 +26,6 @@ struct RegisterList {
 
 class Interpreter {
  public:
-  // Every frame has room for this many arguments, whatever its function takes.
-  static constexpr uint32_t kMinArgumentRegisters = 3;
-
   static uint32_t NativeDepth(const Vm& vm) { return vm.native_depth_; }
 
   // Its captures are not yet set.
