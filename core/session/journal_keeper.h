@@ -10,9 +10,9 @@
 
 namespace sandglass {
 
-// The digests in the journal. They catch accidents, and are part of the snapshot format.
 class Vm;
 
+// The digests in the journal. They catch accidents, and are part of the snapshot format.
 // Each gives way if the text is longer than kUnitsPerPiece.
 uint64_t DigestOfCall(Vm& vm, std::string_view name, std::string_view args_json);
 uint64_t DigestOfReply(Vm& vm, const Reply& reply);
