@@ -120,7 +120,7 @@ Value Self(Vm& /*vm*/, const Arguments& args) {
 Value Shadow(Vm& vm, const Arguments& args, PropertyKey key) {
   Object* self = RequireObject(vm, args.this_value, "an iterator");
   if (self == vm.realm()[Intrinsic::kIterator].prototype) {
-    ThrowTypeError(vm, "cannot assign to " + Describe(vm, key) + " of Iterator.prototype");
+    ThrowTypeError(vm, "cannot assign to " + DescribeKey(key) + " of Iterator.prototype");
   }
   if (self->GetOwnProperty(vm, key)) {
     self->Set(vm, key, args[0]);

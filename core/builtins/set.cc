@@ -43,7 +43,7 @@ class SetLike {
   Value ReadMethod(PropertyKey name) const {
     const Value method = object_.AsObject()->Get(vm_, name);
     if (!IsCallable(method)) {
-      ThrowTypeError(vm_, "the other set has no method " + Describe(vm_, name));
+      ThrowTypeError(vm_, "the other set has no method " + DescribeKey(name));
     }
     return method;
   }

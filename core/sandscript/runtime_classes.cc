@@ -91,7 +91,7 @@ Value SetSuper(Vm& vm, const Arguments& args) {
   Object* base = SuperBase(vm, args[0]);
   const PropertyKey key = ToPropertyKey(vm, args[1]);
   if (base->TrySet(vm, key, args[3], args[2])) return {};
-  ThrowTypeError(vm, "Cannot assign to read only property " + Describe(vm, key));
+  ThrowTypeError(vm, "Cannot assign to read only property " + DescribeKey(key));
 }
 
 Value ThrowSuperDeletion(Vm& vm, const Arguments&) {

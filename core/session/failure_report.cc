@@ -53,7 +53,7 @@ Thrown DescribeThrown(Vm& vm, Value thrown) {
 }
 
 std::string NameOf(const FunctionCode& code) {
-  return code.name ? code.name->FlatView().ToUtf8() : "";
+  return code.name->FlatView().ToUtf8();
 }
 
 void LocateInScript(std::span<const TraceEntry> trace, Failure& failure) {

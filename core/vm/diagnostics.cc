@@ -56,7 +56,7 @@ std::string NameOfFunction(Vm& vm, Object* function) {
   return Shortened(name->value.AsString()->View(vm));
 }
 
-std::string Describe(Vm& /*vm*/, PropertyKey key) {
+std::string DescribeKey(PropertyKey key) {
   return key.IsString() ? "'" + KeyText(key) + "'" : KeyText(key);
 }
 

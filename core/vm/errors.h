@@ -83,7 +83,7 @@ inline Value ThrowIfRaised(Vm& vm, Value result) {
 // A few words on a value or key for a message, such as `undefined`, `"abc"` or `an array`. Each
 // runs no script, and cuts long text short.
 std::string Describe(Vm& vm, Value value);
-std::string Describe(Vm& vm, PropertyKey key);
+std::string DescribeKey(PropertyKey key);
 
 // Takes the value of the ScriptException that was just caught, and pays for the unwinding.
 Value TakeException(Vm& vm);
