@@ -1,5 +1,6 @@
 #include "core/sandscript/runtime.h"
 #include "core/vm/conversions.h"
+#include "core/vm/diagnostics.h"
 #include "core/vm/errors.h"
 #include "core/vm/vm.h"
 
@@ -14,11 +15,6 @@ Object* SuperBase(Vm& vm, Value home) {
   Object* base = home.AsObject()->prototype();
   if (base == nullptr) ThrowTypeError(vm, "Cannot use 'super' where the prototype is null");
   return base;
-}
-
-[[noreturn]] void ThrowInitializedTwice(Vm& vm, PropertyKey name) {
-  ThrowTypeError(vm, "Cannot initialize " + name.AsSymbol()->description->ToUtf8(vm) +
-                         " twice on the same object");
 }
 
 // The two halves of an accessor are added one after the other.

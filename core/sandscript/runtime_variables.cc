@@ -1,5 +1,5 @@
 #include "core/sandscript/runtime.h"
-#include "core/vm/errors.h"
+#include "core/vm/diagnostics.h"
 #include "core/vm/vm.h"
 
 namespace sandglass::sandscript::runtime {
@@ -18,7 +18,7 @@ Value InitializeSessionVariable(Vm& vm, const Arguments& args) {
 }
 
 Value ThrowConstantAssignment(Vm& vm, const Arguments&) {
-  ThrowTypeError(vm, "Assignment to constant variable.");
+  ThrowAssignedToConstant(vm);
 }
 
 }  // namespace sandglass::sandscript::runtime

@@ -4,7 +4,6 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "core/session/failure_report.h"
@@ -35,9 +34,7 @@ std::vector<uint32_t> LineStarts(std::string_view source) {
 // The source position that the instruction announces, if it is a Statement.
 std::optional<uint32_t> StatementAt(const uint16_t* instruction) {
   if (static_cast<Opcode>(*instruction) != Opcode::kStatement) return std::nullopt;
-  uint32_t position = 0;
-  std::memcpy(&position, instruction + OperandOffset(Opcode::kStatement, 0), sizeof(position));
-  return position;
+  return ReadOperand<uint32_t>(instruction + kOffsetOf<Opcode::kStatement, 0>);
 }
 
 bool ReadNumber(std::string_view text, uint32_t& number) {

@@ -144,6 +144,14 @@ void ThrowUninitialized(Vm& vm, Value name) {
   ThrowReferenceError(vm, "Cannot access '" + text + "' before initialization");
 }
 
+void ThrowAssignedToConstant(Vm& vm) {
+  ThrowTypeError(vm, "Assignment to constant variable.");
+}
+
+void ThrowInitializedTwice(Vm& vm, PropertyKey private_name) {
+  ThrowTypeError(vm, "Cannot initialize " + KeyText(private_name) + " twice on the same object");
+}
+
 void ThrowStackOverflow(Vm& vm) {
   ThrowRangeError(vm, "Maximum call stack size exceeded");
 }

@@ -27,6 +27,8 @@ Value NewNotCallableError(Vm& vm, Value function, Value this_value);
 [[noreturn]] void ThrowNotIterable(Vm& vm, Value value, Blame blame);
 [[noreturn]] void ThrowNotDefined(Vm& vm, PropertyKey name);
 [[noreturn]] void ThrowUninitialized(Vm& vm, Value name);
+[[noreturn]] void ThrowAssignedToConstant(Vm& vm);
+[[noreturn]] void ThrowInitializedTwice(Vm& vm, PropertyKey private_name);
 [[noreturn]] void ThrowStackOverflow(Vm& vm);
 
 }  // namespace sandglass

@@ -92,7 +92,7 @@ void Globals::Set(Vm& vm, PropertyKey name, Value value) {
   if (holder == vm.lexicals_) {
     Read(vm, holder, name);
     if (holder->TrySet(vm, name, value, holder)) return;
-    ThrowTypeError(vm, "Assignment to constant variable.");
+    ThrowAssignedToConstant(vm);
   }
   if (holder->immortal()) {
     Expose(vm);

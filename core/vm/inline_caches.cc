@@ -175,9 +175,7 @@ void InlineCaches::SetPrivate(Vm& vm, Value base, PropertyKey key, Value value, 
 void InlineCaches::DefinePrivate(Vm& vm, Object* object, PropertyKey key, Value value,
                                  InlineCache& site) {
   Shape* const shape = object->shape();
-  if (shape->Find(key) != kNotFound) {
-    ThrowTypeError(vm, "Cannot initialize " + KeyText(key) + " twice on the same object");
-  }
+  if (shape->Find(key) != kNotFound) ThrowInitializedTwice(vm, key);
   object->Add(vm, key, value, kWritable);
   if (object->shape()->parent == shape) site = {shape, object->shape(), shape->count()};
 }

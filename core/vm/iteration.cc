@@ -10,13 +10,6 @@
 namespace sandglass {
 namespace {
 
-Object* RequireResultObject(Vm& vm, Value result) {
-  if (!result.IsObject()) {
-    ThrowTypeError(vm, "Iterator result " + Describe(vm, result) + " is not an object");
-  }
-  return result.AsObject();
-}
-
 Value CallNext(Vm& vm, Value iterator, Value next) {
   const auto* native = DynamicCast<NativeFunction>(next);
   if (native != nullptr && native->step != nullptr) return native->step(vm, iterator);
@@ -29,6 +22,10 @@ IteratorRecord IteratorRecord::Open(Vm& vm, Value iterable, Blame blame) {
   if (const Array* array = AsArray(iterable); array != nullptr && array->IsPlain(vm)) {
     return {iterable, Value::Int(0)};
   }
+  return OpenAsObject(vm, iterable, blame);
+}
+
+IteratorRecord IteratorRecord::OpenAsObject(Vm& vm, Value iterable, Blame blame) {
   const Value method =
       iterable.IsNullish() ? Value() : GetProperty(vm, iterable, vm.symbols().iterator);
   if (!IsCallable(method)) ThrowNotIterable(vm, iterable, blame);
@@ -66,7 +63,7 @@ void IteratorRecord::Close(Vm& vm) {
   const Value saved_next = std::exchange(next, Value::Empty());
   if (saved_next.IsEmpty() || saved_next.IsInt()) return;
   const Value method = GetMethod(vm, iterator, vm.names().return_);
-  if (!method.IsUndefined()) RequireResultObject(vm, Call(vm, method, iterator));
+  if (!method.IsUndefined()) RequireIteratorResult(vm, Call(vm, method, iterator));
 }
 
 void IteratorRecord::CloseQuietly(Vm& vm) {
@@ -96,8 +93,15 @@ Object* NewIteratorResult(Vm& vm, Value value, bool done) {
   return Object::New(vm, vm.realm().shape(KnownShape::kIteratorResult), values);
 }
 
+Object* RequireIteratorResult(Vm& vm, Value result) {
+  if (!result.IsObject()) {
+    ThrowTypeError(vm, "Iterator result " + Describe(vm, result) + " is not an object");
+  }
+  return result.AsObject();
+}
+
 Value ValueOfIteratorResult(Vm& vm, Value result) {
-  Object* const object = RequireResultObject(vm, result);
+  Object* const object = RequireIteratorResult(vm, result);
   if (object->shape() == vm.realm().shape(KnownShape::kIteratorResult)) {
     return ToBoolean(object->slots()[1]) ? Value::Empty() : object->slots()[0];
   }

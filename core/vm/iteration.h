@@ -16,6 +16,8 @@ enum class Blame : bool { kValue, kExpression };
 struct IteratorRecord {
   // Calls iterable[Symbol.iterator]().
   static IteratorRecord Open(Vm& vm, Value iterable, Blame blame = Blame::kValue);
+  // The same, but even a plain array gets an iterator object.
+  static IteratorRecord OpenAsObject(Vm& vm, Value iterable, Blame blame);
   // For an object that is already an iterator.
   static IteratorRecord FromIterator(Vm& vm, Object* iterator);
 
@@ -53,7 +55,9 @@ void AppendAll(Vm& vm, Array* target, Value iterable, Blame blame = Blame::kValu
 
 // {value, done}
 Object* NewIteratorResult(Vm& vm, Value value, bool done);
-// Its `value`, or Empty if it is `done`. Throws a TypeError if it is not an object.
+// Throws a TypeError if it is not an object.
+Object* RequireIteratorResult(Vm& vm, Value result);
+// Its `value`, or Empty if it is `done`. Throws likewise.
 Value ValueOfIteratorResult(Vm& vm, Value result);
 
 }  // namespace sandglass
