@@ -99,7 +99,9 @@ void CodeGenerator::UnpackIterator(Iterator iterator) {
 }
 
 void CodeGenerator::EmitStep(Iterator iterator, Register value, Label has_value) {
-  if (!iterator.is_async) return code_.StepIterator(value, iterator.record, true, has_value);
+  if (!iterator.is_async) {
+    return code_.StepIterator(Stepper::kLoop, value, iterator.record, true, has_value);
+  }
   const Label done = code_.NewLabel();
   code_.Call(value, iterator.next(), iterator.record, {});
   EmitDoneTest(value, /*is_async=*/true, true, done);

@@ -118,7 +118,7 @@ void CodeGenerator::EmitArrayElement(const Node* element, Register record, Store
   const Temporaries temporaries(code_);
   const auto take_one = [&](Register value) {
     const Label has_value = code_.NewLabel();
-    code_.StepIterator(value, record, true, has_value);
+    code_.StepIterator(Stepper::kPattern, value, record, true, has_value);
     code_.Move(value, Value());
     code_.Bind(has_value);
   };
@@ -128,7 +128,7 @@ void CodeGenerator::EmitArrayElement(const Node* element, Register record, Store
     const Register value = code_.NewRegister();
     code_.NewArray(rest, {});
     code_.Bind(next);
-    code_.StepIterator(value, record, false, done);
+    code_.StepIterator(Stepper::kPattern, value, record, false, done);
     code_.AppendElement(rest, value);
     code_.Jump(next);
     code_.Bind(done);

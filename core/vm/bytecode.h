@@ -28,6 +28,10 @@ enum class FunctionKind : uint8_t {
   kAsyncGenerator,
 };
 
+// What takes values from an iterator. A loop never closes one that has ended or thrown, so it need
+// not record that. A pattern closes whatever is not recorded as done.
+enum class Stepper : uint8_t { kLoop, kPattern };
+
 // A range of bytes in the module's source.
 struct SourceRange {
   uint32_t begin = 0;

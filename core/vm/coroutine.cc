@@ -209,14 +209,14 @@ Frame* Interpreter::CallNext(Vm& vm, Frame* frame, Value generator, Value sent, 
   return frame;
 }
 
-// A generator's record is not marked as done when it ends: closing it then does nothing anyway,
-// provided that it has no `return` but the built-in one.
-Frame* Interpreter::StepIterator(Vm& vm, Frame* frame, IteratorRecord& record, Value* result) {
+// A generator that runs in the dispatch loop cannot mark its record as done when it ends.
+Frame* Interpreter::StepIterator(Vm& vm, Frame* frame, Stepper stepper, IteratorRecord& record,
+                                 Value* result) {
   const auto* next = DynamicCast<NativeFunction>(record.next);
   Coroutine* const coroutine = next != nullptr && next->native == &Generator::Next
                                    ? ResumableCoroutine(record.iterator)
                                    : nullptr;
-  if (coroutine != nullptr && record.iterator.AsObject()->shape()->count() == 0) {
+  if (coroutine != nullptr && stepper == Stepper::kLoop) {
     return Resume(vm, frame, coroutine, ResumeMode::kNext, Value(), Delivery::kValueOrEmpty,
                   result);
   }

@@ -158,7 +158,7 @@ class FunctionBuilder {
   // Iteration. `record` is the first of two adjacent registers; see IteratorRecord.
   void OpenIterator(Register record, Operand iterable);
   // Puts the next value in `target`, or Empty if there is none, and jumps if `has_value` says so.
-  void StepIterator(Register target, Register record, bool has_value, Label label);
+  void StepIterator(Stepper stepper, Register target, Register record, bool has_value, Label label);
   void CloseIterator(Register record);
   void CloseIteratorQuietly(Register record);
 

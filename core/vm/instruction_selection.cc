@@ -411,8 +411,9 @@ void FunctionBuilder::OpenIterator(Register record, Operand iterable) {
   Emit(Opcode::kOpenIterator, record, iterable);
 }
 
-void FunctionBuilder::StepIterator(Register target, Register record, bool has_value, Label label) {
-  Emit(Opcode::kStepIterator, target, record);
+void FunctionBuilder::StepIterator(Stepper stepper, Register target, Register record,
+                                   bool has_value, Label label) {
+  Emit(Opcode::kStepIterator, target, record, static_cast<uint16_t>(stepper));
   JumpIf(Test::kEmpty, target, !has_value, label);
 }
 

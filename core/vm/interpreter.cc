@@ -628,7 +628,7 @@ void Interpreter::Dispatch(Vm& vm, Frame* frame) {
     const Value* const element = FindElement(record.iterator, record.next);
     if (element == nullptr || element->IsEmpty()) {
       SAVE_PC();
-      CONTINUE_IN(StepIterator(vm, frame, record, &REGISTER(0)));
+      CONTINUE_IN(StepIterator(vm, frame, static_cast<Stepper>(NUMBER(2)), record, &REGISTER(0)));
     }
     record.next = Value::Int(record.next.AsInt() + 1);
     REGISTER(0) = *element;

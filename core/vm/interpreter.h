@@ -135,7 +135,8 @@ class Interpreter {
   static Frame* Await(Vm& vm, Frame* frame, Value value);
   static Frame* SettleAsync(Vm& vm, Frame* frame, Completion completion);
   static Frame* CallNext(Vm& vm, Frame* frame, Value generator, Value sent, Value* result);
-  static Frame* StepIterator(Vm& vm, Frame* frame, IteratorRecord& record, Value* result);
+  static Frame* StepIterator(Vm& vm, Frame* frame, Stepper stepper, IteratorRecord& record,
+                             Value* result);
 
   // slow_paths.cc. Those that take a cache return whether the instruction should be tried again.
   static Frame* GetUncached(Vm& vm, Frame* frame, Value base, PropertyKey key, Value* result);

@@ -131,7 +131,7 @@ namespace sandglass {
   V(Throw, "r")                                                                           \
   /* Iteration. The register of an IteratorRecord is the first of its two. */             \
   V(OpenIterator, "rr")                                                                   \
-  V(StepIterator, "rr") /* Always followed by a jump on the result being Empty. */        \
+  V(StepIterator, "rrn") /* With a Stepper. A jump on the result being Empty follows. */  \
   V(CloseIterator, "r")                                                                   \
   V(CloseIteratorQuietly, "r")                                                            \
   /* Coroutines. A yield resumes at its first jump to throw, and its second to return. */ \

@@ -26,3 +26,23 @@ const generator = paused();
 generator.next();
 generator.return();
 assertEqual(closed, 4);
+
+// A generator that has ended or thrown is not closed, whenever its `return` was replaced.
+{
+  let returns = 0;
+  const counting = () => (returns++, {});
+  function* one() { yield 1; }
+  function* failing() { throw new RangeError(); }
+  function* replacing() { replaced.return = counting; }
+  one.prototype.return = failing.prototype.return = counting;
+  const replaced = replacing();
+  const [...all] = one();
+  const [first, second] = one();
+  const [nothing] = replaced;
+  assertThrows(RangeError, () => { const [value = 1] = failing(); });
+  for (const value of one());
+  assertEqual([all, first, second, returns], [[1], 1, undefined, 0]);
+  const [only] = one();
+  for (const value of one()) break;
+  assertEqual(returns, 2);
+}
