@@ -102,9 +102,9 @@ void CodeGenerator::EmitLabelled(const Labelled& statement) {
 
 void CodeGenerator::EmitTry(const Try& statement) {
   if (statement.finalizer == nullptr) return EmitTryCatch(statement);
-  // What to do after the finalizer: one of these, or take the exit with that index.
+  // What to do after the finalizer: carry on, take the exit with that index, or else throw the
+  // exception on, whose origin it then holds.
   constexpr Value kCarryOn = Value::Int(-1);
-  constexpr Value kRethrow = Value::Int(-2);
   const Register afterwards = code_.NewRegister();
   const Label finalizer = code_.NewLabel();
   const Label done = code_.NewLabel();
@@ -121,7 +121,7 @@ void CodeGenerator::EmitTry(const Try& statement) {
     code_.Jump(finalizer);
   }
   code_.Bind(handler);
-  code_.Move(afterwards, kRethrow);
+  code_.SaveThrowOrigin(afterwards);
 
   code_.Bind(finalizer);
   EmitStatement(*statement.finalizer);
@@ -132,7 +132,7 @@ void CodeGenerator::EmitTry(const Try& statement) {
     EmitJump(cleanup.exits[i].destination, cleanup.value);
     code_.Bind(other);
   }
-  code_.Throw(cleanup.value);
+  code_.Rethrow(cleanup.value, afterwards);
   code_.Bind(done);
 }
 

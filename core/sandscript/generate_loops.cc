@@ -148,8 +148,11 @@ void CodeGenerator::EmitIteratorExits(Iterator iterator, const Control& cleanup,
     EmitJump(exit.destination, cleanup.value);
   }
   code_.Bind(handler);
+  const Temporaries temporaries(code_);
+  const Register origin = code_.NewRegister();
+  code_.SaveThrowOrigin(origin);
   EmitCloseQuietly(iterator);
-  code_.Throw(cleanup.value);
+  code_.Rethrow(cleanup.value, origin);
   code_.Bind(done);
 }
 

@@ -49,16 +49,28 @@ class Errors {
   }
 
   static void RememberOrigin(Vm& vm, Value thrown) {
-    vm.last_thrown_trace_ = NewTrace(vm);
-    vm.last_thrown_ = thrown;
+    const Value pair[] = {thrown, Value::Internal(NewTrace(vm))};
+    vm.throw_origin_ = Value::Internal(ValueArray::New(vm, std::size(pair), pair));
   }
+  static Value origin(const Vm& vm) { return vm.throw_origin_; }
+  static void set_origin(Vm& vm, Value origin) { vm.throw_origin_ = origin; }
   static Bytes* OriginOf(const Vm& vm, Value thrown) {
-    return vm.last_thrown_ == thrown ? vm.last_thrown_trace_ : nullptr;
+    if (vm.throw_origin_.IsUndefined()) return nullptr;
+    const Value* pair = vm.throw_origin_.AsPointer<ValueArray>()->data();
+    return pair[0] == thrown ? pair[1].AsPointer<Bytes>() : nullptr;
   }
 };
 
 void RememberThrow(Vm& vm, Value thrown) {
   if (DynamicCast<ErrorObject>(thrown) == nullptr) Errors::RememberOrigin(vm, thrown);
+}
+
+Value SaveThrowOrigin(const Vm& vm) {
+  return Errors::origin(vm);
+}
+
+void RestoreThrowOrigin(Vm& vm, Value origin) {
+  Errors::set_origin(vm, origin);
 }
 
 std::vector<TraceEntry> CaptureTrace(const Vm& vm) {

@@ -47,6 +47,10 @@ std::vector<TraceEntry> TraceOf(const Vm& vm, Value thrown);
 
 // Records the calls in progress as where `thrown` was thrown.
 void RememberThrow(Vm& vm, Value thrown);
+// Only the latest such record is kept. So code that cleans up on an exception's way, and may throw
+// and catch others, saves it first and restores it afterwards. Scripts must not see it.
+Value SaveThrowOrigin(const Vm& vm);
+void RestoreThrowOrigin(Vm& vm, Value origin);
 
 class ErrorObject : public Object {
  public:

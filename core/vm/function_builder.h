@@ -123,6 +123,10 @@ class FunctionBuilder {
   // return, a throw or a jump.
   void Return(Operand value);
   void Throw(Operand value);
+  // For a handler that cleans up, and then throws its exception on as if it had not been caught.
+  // What is saved is never a number.
+  void SaveThrowOrigin(Register target);
+  void Rethrow(Register exception, Register origin);
   // An exception in the code from `begin` to `end` goes to `handler`, with its value in
   // `exception`. Add inner handlers before outer ones; the labels may be bound later.
   void AddHandler(Label begin, Label end, Label handler, Register exception);

@@ -320,6 +320,15 @@ void FunctionBuilder::Throw(Operand value) {
   EndRun();
 }
 
+void FunctionBuilder::SaveThrowOrigin(Register target) {
+  Emit(Opcode::kSaveThrowOrigin, target);
+}
+
+void FunctionBuilder::Rethrow(Register exception, Register origin) {
+  Emit(Opcode::kRethrow, exception, origin);
+  EndRun();
+}
+
 void FunctionBuilder::NewObject(Register target, Shape* shape, std::span<const Operand> values) {
   fuel_ += values.size() / 16;
   Emit(Opcode::kNewObject, target, static_cast<const void*>(shape), values);

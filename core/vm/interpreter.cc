@@ -615,6 +615,15 @@ void Interpreter::Dispatch(Vm& vm, Frame* frame) {
     RememberThrow(vm, REGISTER(0));
     CONTINUE_IN(Unwind(vm, REGISTER(0)));
   }
+  INSTRUCTION(SaveThrowOrigin) {
+    REGISTER(0) = sandglass::SaveThrowOrigin(vm);
+    NEXT();
+  }
+  INSTRUCTION(Rethrow) {
+    SAVE_PC();
+    RestoreThrowOrigin(vm, REGISTER(1));
+    CONTINUE_IN(Unwind(vm, REGISTER(0)));
+  }
 
   // Iteration.
 

@@ -67,10 +67,12 @@ void IteratorRecord::Close(Vm& vm) {
 }
 
 void IteratorRecord::CloseQuietly(Vm& vm) {
+  const Value origin = SaveThrowOrigin(vm);
   Attempt(vm, [&] {
     Close(vm);
     return Value();
   });
+  RestoreThrowOrigin(vm, origin);
 }
 
 void AppendAll(Vm& vm, Array* target, Value iterable, Blame blame) {

@@ -129,6 +129,8 @@ namespace sandglass {
   V(ReturnConstant, "k")                                                                  \
   V(ReturnOrThis, "r") /* Under `new`, returns `this` in place of a primitive. */         \
   V(Throw, "r")                                                                           \
+  V(SaveThrowOrigin, "r")                                                                 \
+  V(Rethrow, "rr") /* The exception, and its saved origin. */                             \
   /* Iteration. The register of an IteratorRecord is the first of its two. */             \
   V(OpenIterator, "rr")                                                                   \
   V(StepIterator, "rrn") /* With a Stepper. A jump on the result being Empty follows. */  \

@@ -58,11 +58,11 @@ void Vm::TraceRoots(Tracer& tracer) {
     for (const String* atom : module->borrowed_atoms()) tracer.Visit(atom);
   }
   const Cell* const cells[] = {
-      atoms_.storage(), transitions_.storage(), shared_cache_, globals_,
-      lexicals_,        last_thrown_trace_,     first_job_,    rejections_};
+      atoms_.storage(), transitions_.storage(), shared_cache_, globals_, lexicals_, first_job_,
+      rejections_};
   for (const Cell* cell : cells) tracer.Visit(cell);
   tracer.Visit(exception_);
-  tracer.Visit(last_thrown_);
+  tracer.Visit(throw_origin_);
   tracer.VisitAll(slots_);
   host_.TraceRoots(tracer);
 }

@@ -134,9 +134,8 @@ class Vm {
   Object* lexicals_ = nullptr;
   bool globals_exposed_ = false;
   Value exception_;
-  Value discarded_;  // Where a setter's result goes.
-  Value last_thrown_ = Value::Empty();
-  Bytes* last_thrown_trace_ = nullptr;
+  Value discarded_;     // Where a setter's result goes.
+  Value throw_origin_;  // The last thrown value that was no Error, and its trace; or undefined.
   Reaction* first_job_ = nullptr;
   Reaction* last_job_ = nullptr;
   Array* rejections_ = nullptr;

@@ -285,6 +285,26 @@ TEST_F(ExecutionTest, AFailureHasItsPlaceItsStackAndTheCallsMade) {
   EXPECT_EQ(calls[2].outcome, CallRecord::Outcome::kUnanswered);
 }
 
+TEST_F(ExecutionTest, AThrownValueKeepsItsOriginThroughCleanups) {
+  const std::string prelude = R"(function fail() { throw 'first' }
+      function other() { try { throw 'second' } catch {} }
+      function* items() { try { yield } finally { other() } })";
+  for (const char* source : {
+           "for (const item of [1]) fail()",
+           "for (const item of items()) fail()",
+           "for await (const item of items()) fail()",
+           "const [item = fail()] = items()",
+           "Array.from(items(), fail)",
+           "try { fail() } finally {}",
+           "try { fail() } finally { other(); await 0 }",
+       }) {
+    EXPECT_THAT(Outcome(prelude + "\n" + source),
+                AllOf(testing::StartsWith("runtime 1:19: Uncaught first\n  at fail 1:19"),
+                      HasSubstr(" 4:")))
+        << source;
+  }
+}
+
 TEST_F(ExecutionTest, AMalformedRequestIsRefusedBeforeItRuns) {
   for (const std::string name : {"", "a..b", "a.", "a b", "Tools"}) {
     options_.host_functions = {{"Tools.search"}, {name}};
