@@ -9,6 +9,7 @@
 #include "core/safescript/operator.h"
 #include "core/safescript/values.h"
 #include "core/vm/conversions.h"
+#include "core/vm/operators.h"
 #include "core/vm/promise.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
@@ -16,14 +17,15 @@
 namespace sandglass::safescript::natives {
 namespace {
 
-Value ApplyToNumbers(Operator op, double left, double right) {
+Value ApplyToNumbers(Vm& vm, Operator op, double left, double right) {
   // clang-format off
   switch (op) {
     case Operator::kAdd: return Value::Number(left + right);
     case Operator::kSubtract: return Value::Number(left - right);
     case Operator::kMultiply: return Value::Number(left * right);
     case Operator::kDivide: return Value::Number(left / right);
-    case Operator::kRemainder: return Value::Number(std::fmod(left, right));
+    case Operator::kRemainder:
+      return Apply(vm, BinaryOperator::kRemainder, Value::Number(left), Value::Number(right));
     case Operator::kLess: return Value::Bool(left < right);
     case Operator::kGreater: return Value::Bool(left > right);
     case Operator::kLessOrEqual: return Value::Bool(left <= right);
@@ -116,7 +118,7 @@ Value ApplyOperator(Vm& vm, const Arguments& args) {
     return Join(vm, left.AsString(), right.AsString());
   }
   if (!IsNumeric(left) || !IsNumeric(right)) FailOperands(vm, op, left, right);
-  return ApplyToNumbers(op, NearestDouble(left), NearestDouble(right));
+  return ApplyToNumbers(vm, op, NearestDouble(left), NearestDouble(right));
 }
 
 Value Truth(Vm& /*vm*/, const Arguments& args) {

@@ -84,11 +84,15 @@ SANDGLASS_INLINE bool WithNumbers(Value left, Value right, OnInts on_ints, OnDou
 
 template <BinaryOperator kOp>
 SANDGLASS_INLINE bool TryArithmetic(Value left, Value right, Value& result) {
-  return WithNumbers(
-      left, right,
-      [&](int32_t a, int32_t b) __attribute__((always_inline)) { result = ApplyToInts<kOp>(a, b); },
-      [&](double a, double b)
-          __attribute__((always_inline)) { result = ApplyToDoubles<kOp>(a, b); });
+  bool costs_fuel = false;
+  const auto on_ints = [&](int32_t a, int32_t b) __attribute__((always_inline)) {
+    result = ApplyToInts<kOp>(a, b);
+  };
+  const auto on_doubles = [&](double a, double b) __attribute__((always_inline)) {
+    if constexpr (kOp == BinaryOperator::kRemainder) costs_fuel = RemainderFuel(a, b) != 0;
+    if (!costs_fuel) result = ApplyToDoubles<kOp>(a, b);
+  };
+  return WithNumbers(left, right, on_ints, on_doubles) && !costs_fuel;
 }
 
 template <BinaryOperator kOp>

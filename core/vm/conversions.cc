@@ -5,6 +5,7 @@
 
 #include "core/vm/array.h"
 #include "core/vm/bigint.h"
+#include "core/vm/double_parts.h"
 #include "core/vm/errors.h"
 #include "core/vm/function.h"
 #include "core/vm/number_text.h"
@@ -78,8 +79,10 @@ PropertyKey IndexKey(Vm& vm, uint64_t index) {
 }
 
 int32_t WrapLargeDouble(double number) {
-  if (!std::isfinite(number)) return 0;
-  return static_cast<int32_t>(static_cast<int64_t>(std::fmod(number, 0x1p32)));
+  const DoubleParts parts(number);
+  if (parts.exponent >= 32) return 0;  // Also for NaN and the infinities.
+  const auto low_bits = static_cast<uint32_t>(parts.mantissa << parts.exponent);
+  return static_cast<int32_t>(number < 0 ? -low_bits : low_bits);
 }
 
 Value OrdinaryToPrimitive(Vm& vm, Object* object, PreferredType preferred) {

@@ -18,7 +18,7 @@ bool ToBooleanSlowly(Value value);
 double ToNumberSlowly(Vm& vm, Value value);
 String* ToStringSlowly(Vm& vm, Value value);
 PropertyKey ToPropertyKeySlowly(Vm& vm, Value value);
-int32_t WrapLargeDouble(double number);
+int32_t WrapLargeDouble(double number);  // For what is not within 2^63 of zero.
 
 inline bool ToBoolean(Value value) {
   return value.IsBool() ? value.AsBool() : ToBooleanSlowly(value);

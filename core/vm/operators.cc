@@ -1,5 +1,6 @@
 #include "core/vm/operators.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -12,6 +13,22 @@
 
 namespace sandglass {
 namespace {
+
+// As for Math.pow.
+constexpr uint64_t kPowerFuel = 3;
+
+// Long division, 64 bits at a time; some C libraries' fmod takes one. The dividend is no smaller
+// than the divisor.
+double RemainderOfParts(DoubleParts dividend, DoubleParts divisor) {
+  uint64_t rest = dividend.mantissa;
+  int gap = dividend.exponent - divisor.exponent;
+  do {
+    const int shift = std::min(gap, 64);
+    rest = static_cast<uint64_t>((__uint128_t{rest} << shift) % divisor.mantissa);
+    gap -= shift;
+  } while (gap > 0);
+  return std::ldexp(static_cast<double>(rest), divisor.exponent);
+}
 
 double Power(double base, double exponent) {
   if (exponent == 2) return base * base;
@@ -57,7 +74,11 @@ Value Arithmetic(Vm& vm, BinaryOperator op, Value left, Value right) {
   if (!left.IsNumber()) left = ToNumeric(vm, left);
   if (!right.IsNumber()) right = ToNumeric(vm, right);
   if (left.IsNumber() && right.IsNumber()) {
-    return Value::Number(ApplyToNumbers(op, left.AsNumber(), right.AsNumber()));
+    const double first = left.AsNumber();
+    const double second = right.AsNumber();
+    if (op == BinaryOperator::kRemainder) vm.Charge(RemainderFuel(first, second));
+    if (op == BinaryOperator::kPower && second != 2) vm.Charge(kPowerFuel);
+    return Value::Number(ApplyToNumbers(op, first, second));
   }
   if (!left.IsBigInt() || !right.IsBigInt()) {
     ThrowTypeError(vm, "Cannot mix BigInt and other types, use explicit conversions");
@@ -103,7 +124,7 @@ Value ApplyWithOne(Vm& vm, BinaryOperator op, Value operand) {
 }  // namespace
 
 double Remainder(double left, double right) {
-  // Whole numbers are the usual case, and integer division is far quicker than fmod.
+  // Whole numbers are the usual case, and take one integer division.
   if (left > 0 && left < 0x1p63 && right >= 1 && right < 0x1p63) {
     const auto dividend = static_cast<int64_t>(left);
     const auto divisor = static_cast<int64_t>(right);
@@ -111,7 +132,9 @@ double Remainder(double left, double right) {
       return static_cast<double>(dividend % divisor);
     }
   }
-  return std::fmod(left, right);
+  if (!std::isfinite(left) || std::isnan(right) || right == 0) return NAN;
+  if (std::fabs(left) < std::fabs(right)) return left;
+  return std::copysign(RemainderOfParts(DoubleParts(left), DoubleParts(right)), left);
 }
 
 double ApplyToNumbers(BinaryOperator op, double left, double right) {

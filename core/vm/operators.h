@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "core/vm/double_parts.h"
 #include "core/vm/value.h"
 
 namespace sandglass {
@@ -56,6 +57,13 @@ Value Apply(Vm& vm, UnaryOperator op, Value operand);
 double ApplyToNumbers(BinaryOperator op, double left, double right);
 
 double Remainder(double left, double right);
+// What Remainder costs beyond its instruction: it divides once for each 64 bits by which the
+// exponents differ.
+inline uint64_t RemainderFuel(double left, double right) {
+  constexpr int kBitsPerUnit = 32;
+  const int gap = DoubleParts(left).exponent - DoubleParts(right).exponent;
+  return gap < 2 * kBitsPerUnit ? 0 : gap / kBitsPerUnit;
+}
 
 bool StrictEquals(Vm& vm, Value left, Value right);
 bool LooseEquals(Vm& vm, Value left, Value right);

@@ -305,6 +305,18 @@ TEST_F(ExecutionTest, AThrownValueKeepsItsOriginThroughCleanups) {
   }
 }
 
+TEST_F(ExecutionTest, SlowOperatorsCostMoreFuel) {
+  const auto fuel_of = [&](const std::string& expression) {
+    Outcome("const [huge, tiny, half] = [2 ** 1000, 2 ** -1000, 0.5];" + expression + "; return");
+    return execution_->usage().fuel;
+  };
+  const uint64_t usual = fuel_of("huge * tiny");
+  EXPECT_EQ(fuel_of("huge % tiny"), usual + 2000 / 32);
+  EXPECT_EQ(fuel_of("7 % half"), usual);
+  EXPECT_EQ(fuel_of("huge ** half"), usual + 3);
+  EXPECT_EQ(fuel_of("half ** 2"), usual);
+}
+
 TEST_F(ExecutionTest, AMalformedRequestIsRefusedBeforeItRuns) {
   for (const std::string name : {"", "a..b", "a.", "a b", "Tools"}) {
     options_.host_functions = {{"Tools.search"}, {name}};
