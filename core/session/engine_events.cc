@@ -192,7 +192,11 @@ void Engine::RunTimer(Array* call) {
 }
 
 bool Engine::RunJob() {
-  if (!HasJobs(vm())) return false;
+  if (!HasJobs(vm())) {
+    // Whether or not the run now has to wait, so that its memory does not depend on timing.
+    machine_.ReleaseStacks();
+    return false;
+  }
   RunNextJob(vm());
   return true;
 }

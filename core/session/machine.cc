@@ -86,12 +86,15 @@ bool Machine::Run(Pools* pools, Fiber::Task task, void* argument) {
   pooled_memory_.set_pool(nullptr);
   if (fiber_->suspended()) return true;
 
-  if (pools) {
-    if (vm_->stack_bytes() > Fiber::kWarmBytes) fiber_->Trim();
-    pools->parts().fibers.Give(std::move(fiber_));
-  }
+  ReleaseStacks();
+  if (pools) pools->parts().fibers.Give(std::move(fiber_));
   fiber_.reset();
   return true;
+}
+
+void Machine::ReleaseStacks() {
+  if (vm_->stack_bytes() > Fiber::kWarmBytes) fiber_->Trim();
+  vm_->SetStacks(fiber_->stacks());
 }
 
 }  // namespace sandglass

@@ -46,6 +46,9 @@ class Machine {
   bool suspended() const { return fiber_ != nullptr; }
   // Called by the task.
   void Suspend() { fiber_->Suspend(); }
+  // Gives back what deep calls have touched, which stops counting as memory. Requires a task with
+  // no script frame live.
+  void ReleaseStacks();
 
  private:
   Host& host_;

@@ -14,14 +14,11 @@ namespace sandglass {
 Vm::Vm(const Realm& realm, Host& host, const HeapOptions& heap_options)
     : heap_(*this, heap_options), realm_(realm), host_(host), atoms_(*this) {}
 
-// What was touched of the old stacks stops counting when they are given back.
 void Vm::SetStacks(const Stacks& stacks) {
-  if (stacks.registers.data() != stacks_.registers.data()) {
-    heap_.Release(stack_bytes());
-    stack_bytes_counted_ = 0;
-    native_bytes_counted_ = 0;
-    register_limit_ = stacks.registers.data();
-  }
+  heap_.Release(stack_bytes());
+  stack_bytes_counted_ = 0;
+  native_bytes_counted_ = 0;
+  register_limit_ = stacks.registers.data();
   stacks_ = stacks;
 }
 

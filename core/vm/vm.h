@@ -43,8 +43,8 @@ class Vm {
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
 
-  // Required before anything is allocated or run. `registers` may change only while no script
-  // frame is live.
+  // Required before anything is allocated or run, and allowed only while no script frame is live.
+  // What was touched until then stops counting as memory, even if the stacks are the same.
   void SetStacks(const Stacks& stacks);
   // How much of both stacks has been touched, and counted as memory.
   size_t stack_bytes() const { return stack_bytes_counted_ + native_bytes_counted_; }

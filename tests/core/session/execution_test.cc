@@ -317,6 +317,17 @@ TEST_F(ExecutionTest, SlowOperatorsCostMoreFuel) {
   EXPECT_EQ(fuel_of("half ** 2"), usual);
 }
 
+TEST_F(ExecutionTest, StackStopsCountingAsMemoryBetweenEvents) {
+  options_.quotas.memory_bytes = 2'000'000;
+  const std::string dive = "function dive(n) { return n ? dive(n - 1) + 1 : 0 } dive(9000);";
+  const std::string allocate = "return new Uint8Array(1500000).length";
+  EXPECT_THAT(Outcome(dive + allocate), testing::StartsWith("memory"));
+  for (const std::string delay : {"0", "1"}) {
+    const std::string wait = "await new Promise((wake) => setTimeout(wake, " + delay + "));";
+    EXPECT_EQ(Outcome(dive + wait + allocate), "1500000");
+  }
+}
+
 TEST_F(ExecutionTest, AMalformedRequestIsRefusedBeforeItRuns) {
   for (const std::string name : {"", "a..b", "a.", "a b", "Tools"}) {
     options_.host_functions = {{"Tools.search"}, {name}};
