@@ -77,6 +77,13 @@ TEST_F(SessionTest, ParseAppendsAndABadChunkChangesNothing) {
   EXPECT_FALSE(session_.Get("y"));
 }
 
+TEST_F(SessionTest, ALaterChunkDeclaresANameAgainWithVar) {
+  Evaluate("const fixed = 1, kept = 2; let unset = null.x");
+  EXPECT_EQ(Evaluate("var fixed = 3, kept, unset = 4; fixed + kept + unset"), "9");
+  Evaluate("const fixed = 5");
+  EXPECT_THAT(Evaluate("fixed = 6"), HasSubstr("Assignment to constant variable"));
+}
+
 TEST_F(SessionTest, ChunksSharePropertyNamesWithTheHeap) {
   Evaluate("const o = JSON.parse('{\"madeAtRunTime\":1}'); o.inFirstChunk = 2");
   EXPECT_EQ(Evaluate("o.madeAtRunTime + o.inFirstChunk"), "3");
