@@ -101,8 +101,7 @@ std::string AdviceOnMissing(Vm& vm, Value base, std::string_view name) {
   if (base.IsNullish()) return {};
   if (name.empty()) return "It is " + DescribeActual(vm, base) + ".";
   if (base.IsObject()) {
-    const std::optional<Property> member =
-        base.AsObject()->GetOwnProperty(vm, vm.Key(StringView::Latin1(name)));
+    const std::optional<Property> member = base.AsObject()->GetOwnProperty(vm, vm.Key(name));
     if (member && !member->Has(kAccessor))
       return "It is " + DescribeActual(vm, member->value) + ".";
   }

@@ -243,6 +243,7 @@ TEST_F(ExecutionTest, FailuresSayWhatToFix) {
       {"for (const item of { items: [] });", "is an object with the keys items."},
       {"new Set().map(String)", "It was called on a Set."},
       {"[7, 8].length()", "It is 2."},
+      {"const o = { größe: 5 }; o.größe()", "It is 5."},
       {"[1].then(String)", "not a promise"},
       {"await sleep(5)", "setTimeout"},
       {"new Set<string>([])", "TypeScript"},
