@@ -10,6 +10,11 @@ bool CanStartType(Token token) {
          token == Token::kLeftBrace;
 }
 
+bool EndsParameterName(Token token) {
+  return token == Token::kColon || token == Token::kQuestion || token == Token::kComma ||
+         token == Token::kRightParen;
+}
+
 bool CanFollowTypeArguments(const Lexeme& next) {
   switch (next.token) {
     case Token::kLeftParen:
@@ -146,7 +151,9 @@ bool TypeSkipper::SkipElements(Token closer, bool& looks_like_parameters) {
   while (!lexer_.Accept(closer)) {
     looks_like_parameters |= lexer_.Accept(Token::kEllipsis);
     const Lexeme first = lexer_.current();
-    if (!SkipType()) return false;
+    const bool is_pattern = closer == Token::kRightParen && TrySkipParameterPattern();
+    if (!is_pattern && !SkipType()) return false;
+    looks_like_parameters |= is_pattern;
     looks_like_parameters |= IsName(first.token) && lexer_.current().previous_end == first.end;
     looks_like_parameters |= !lexer_.At(closer);
     lexer_.Accept(Token::kQuestion);
@@ -154,6 +161,33 @@ bool TypeSkipper::SkipElements(Token closer, bool& looks_like_parameters) {
     if (!lexer_.At(closer) && !lexer_.Accept(Token::kComma)) return false;
   }
   return true;
+}
+
+bool TypeSkipper::TrySkipParameterPattern() {
+  if (!lexer_.At(Token::kLeftBrace) && !lexer_.At(Token::kLeftBracket)) return false;
+  const Lexeme opening = lexer_.current();
+  if (SkipBinding() && EndsParameterName(lexer_.token())) return true;
+  lexer_.Rewind(opening);
+  return false;
+}
+
+// A name or a pattern. One in a type has no defaults.
+bool TypeSkipper::SkipBinding() {
+  const NestingLevel level(depth_, kMaxNesting, lexer_.start());
+  const bool is_object = lexer_.Accept(Token::kLeftBrace);
+  if (!is_object && !lexer_.Accept(Token::kLeftBracket)) return lexer_.Accept(Token::kIdentifier);
+  const Token closer = is_object ? Token::kRightBrace : Token::kRightBracket;
+  while (!lexer_.Accept(closer)) {
+    if (!is_object && lexer_.Accept(Token::kComma)) continue;
+    const bool is_rest = lexer_.Accept(Token::kEllipsis);
+    if (!(is_object && !is_rest ? SkipPropertyBinding() : SkipBinding())) return false;
+    if (!lexer_.At(closer) && !lexer_.Accept(Token::kComma)) return false;
+  }
+  return true;
+}
+
+bool TypeSkipper::SkipPropertyBinding() {
+  return SkipMemberKey() && (!lexer_.Accept(Token::kColon) || SkipBinding());
 }
 
 bool TypeSkipper::SkipSignature() {

@@ -35,6 +35,10 @@ class TypeSkipper {
   bool SkipTypeParameters();
   // Parameters or tuple elements, and the token that closes them.
   bool SkipElements(Token closer, bool& looks_like_parameters);
+  // Skips a destructuring parameter's pattern, if one is here.
+  bool TrySkipParameterPattern();
+  bool SkipBinding();
+  bool SkipPropertyBinding();
   bool AtOperator();
 
   Lexer& lexer_;

@@ -48,3 +48,12 @@ abstract class Base<T> implements Page<T>, Other {
 class Child extends Base<string> { public override async run<U>(): Promise<void> {} }
 assertEqual([Object.keys(new Child), Base.made, "run" in Base.prototype], [["kept", "readonly"], 1, false]);
 try { null!.a; } catch (error: unknown) { assert(error instanceof TypeError); }
+
+// Patterns as the parameters of a function type.
+type Rest = ({ a, b: c, ...others }: Base<string>) => void;
+type Nested = ({ a: { b, ...c }, "d": [, e, , ...f], [Symbol.iterator]: g }?: any) => void;
+type Untyped = [({ a }) => void, ([a, b]) => void, new (first: 1, ...[, a]: any) => void];
+interface Handlers { on({ a, ...b }: any): void; ([, a]: any): void }
+type NoPatterns = ({ a: string })[] | ({ a: 1; b(): void }) | ([a: string, b?: number] | null);
+const picked = (({ a, ...others }) => others) as ({ a, ...others }: any) => object;
+assertEqual(picked({ a: 1, b: 2 }), { b: 2 });
