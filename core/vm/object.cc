@@ -118,21 +118,42 @@ bool SetOnReceiver(Vm& vm, Value receiver, PropertyKey key, Value value) {
   return existing->Has(kWritable) && object->TryDefine(vm, key, {.value = value});
 }
 
+bool IsLowerIndex(Value left, Value right) {
+  return left.bits() < right.bits();
+}
+
+// Merges the sorted runs before and from `middle`. `scratch` has room for the second.
+void MergeIndices(Vm& vm, std::span<Value> keys, size_t middle, Value* scratch, Pacer& pacer) {
+  size_t left = middle;
+  size_t right = keys.size() - middle;
+  CopyInPieces(vm, &keys[middle], right, scratch);
+  for (size_t out = keys.size(); right > 0; pacer.Count()) {
+    const bool takes_left = left > 0 && IsLowerIndex(scratch[right - 1], keys[left - 1]);
+    keys[--out] = takes_left ? keys[--left] : scratch[--right];
+  }
+}
+
 // Runs are sorted and merged one at a time, so that a long list can pause.
 void SortIndices(Vm& vm, std::span<Value> keys) {
   constexpr size_t kRun = 4096;
-  const auto before = [](Value left, Value right) { return left.bits() < right.bits(); };
+  Pacer pacer(vm, kValuesPerPiece);
+  const auto before = [&pacer](Value left, Value right) {
+    pacer.Count();
+    return IsLowerIndex(left, right);
+  };
   if (std::is_sorted(keys.begin(), keys.end(), before)) return;
   for (size_t begin = 0; begin < keys.size(); begin += kRun) {
     const size_t count = std::min(kRun, keys.size() - begin);
     vm.Charge(count * std::bit_width(count) / 2);
     std::sort(&keys[begin], &keys[begin] + count, before);
   }
+  if (keys.size() <= kRun) return;
+  Value* const scratch = ValueArray::New(vm, keys.size() / 2)->data();
   for (size_t run = kRun; run < keys.size(); run *= 2) {
     for (size_t begin = 0; begin + run < keys.size(); begin += 2 * run) {
       const size_t count = std::min(2 * run, keys.size() - begin);
       vm.Charge(count / 2);
-      std::inplace_merge(&keys[begin], &keys[begin] + run, &keys[begin] + count, before);
+      MergeIndices(vm, keys.subspan(begin, count), run, scratch, pacer);
     }
   }
 }

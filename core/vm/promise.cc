@@ -149,12 +149,17 @@ void Promise::Settle(Vm& vm, State state, Value outcome) {
   state_ = state;
   outcome_ = outcome;
   Reaction* oldest = nullptr;
+  Pacer pacer(vm, kHashedEntriesPerPiece);
   while (reactions_ != nullptr) {
+    pacer.Count();
     Reaction* const reaction = reactions_;
     reactions_ = std::exchange(reaction->next, oldest);
     oldest = reaction;
   }
-  while (oldest != nullptr) Schedule(vm, std::exchange(oldest, oldest->next), state, outcome);
+  while (oldest != nullptr) {
+    pacer.Count();
+    Schedule(vm, std::exchange(oldest, oldest->next), state, outcome);
+  }
 }
 
 void Promise::Resolve(Vm& vm, Value resolution) {

@@ -39,6 +39,11 @@ const Example kExamples[] = {
     {"const parts = new Array(4000).fill('a'.repeat(1000))", "parts.join('').length", "4000000"},
     {"let deep = []; for (let i = 0; i < 1e4; i++) deep = [deep]",
      "await (async () => deep.join())().catch((error) => error.name)", R"("RangeError")"},
+    {"const o = {}; for (let i = 0; i < 70001; i++) o[(i * 7919) % 70001] = 1",
+     "Object.keys(o).every((key, i) => key == i)", "true"},
+    {"let go, next = 0; const p = new Promise((resolve) => (go = resolve));"
+     "for (let i = 0; i < 2e4; i++) p.then(() => (next += next == i))",
+     "(go(), await p, next)", "20000"},
     {kTexts, "narrow === wide", "true"},
     {kTexts, "wide === later", "false"},
     {kTexts, "[wide < later, later < wide, wide < wide + 'a']", "[true,false,true]"},
