@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
@@ -15,6 +16,11 @@ constexpr double kEnoughForAnyAction = 30;
 
 // A case whose name ends so runs with the strings of `args.secrets` as secrets.
 constexpr std::string_view kWithSecrets = "with secrets";
+
+// Each LONG_WORD stands for a million letters of source.
+std::string WithLongWords(const std::string& source) {
+  return absl::StrReplaceAll(source, {{"LONG_WORD", std::string(1'000'000, 'x')}});
+}
 
 RunOptions OptionsWithSecrets() {
   const Policy policy = {.secrets = {{.parameter = "secrets"}}};
@@ -68,7 +74,7 @@ Series WrittenSandScriptCases() {
     const std::string source = each.setup +
                                "; mark(); for (let first = true; ; first = false) { try { " +
                                each.action + " } catch {} if (first) mark(); }";
-    report(MeasureAction(CompileForTest(source),
+    report(MeasureAction(CompileForTest(WithLongWords(source)),
                          each.name.ends_with(kWithSecrets) ? OptionsWithSecrets() : RunOptions(),
                          seconds));
   };

@@ -13,10 +13,13 @@ namespace {
 
 constexpr uint32_t kMaxMessageUnits = 4000;
 
-std::string Shortened(Vm& vm, String* string) {
-  const StringView text = string->View(vm);
+std::string Shortened(StringView text) {
   if (text.length() <= kMaxMessageUnits) return text.ToUtf8();
   return text.Slice(0, kMaxMessageUnits).ToUtf8() + "…";
+}
+
+std::string Shortened(Vm& vm, String* string) {
+  return Shortened(string->View(vm));
 }
 
 // An own or inherited data property, or the empty string if it is not a string.
@@ -53,7 +56,7 @@ Thrown DescribeThrown(Vm& vm, Value thrown) {
 }
 
 std::string NameOf(const FunctionCode& code) {
-  return code.name->FlatView().ToUtf8();
+  return Shortened(code.name->FlatView());
 }
 
 void LocateInScript(std::span<const TraceEntry> trace, Failure& failure) {

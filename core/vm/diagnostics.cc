@@ -1,5 +1,7 @@
 #include "core/vm/diagnostics.h"
 
+#include <algorithm>
+
 #include "core/vm/array.h"
 #include "core/vm/bigint.h"
 #include "core/vm/bytecode.h"
@@ -88,10 +90,10 @@ std::string QuoteCurrentExpression(Vm& vm, Value value) {
     return std::string(text);
   }
   // Of a long chain of calls, the last name says the most.
-  const size_t dot = text.rfind('.');
-  if (dot == std::string_view::npos || text.size() - dot > kMaxQuotedLength)
-    return Describe(vm, value);
-  return "(intermediate value)" + std::string(text.substr(dot));
+  const std::string_view tail = text.substr(text.size() - std::min(text.size(), kMaxQuotedLength));
+  const size_t dot = tail.rfind('.');
+  if (dot == std::string_view::npos) return Describe(vm, value);
+  return "(intermediate value)" + std::string(tail.substr(dot));
 }
 
 PropertyKey KeyForMessage(Vm& vm, Value key) {

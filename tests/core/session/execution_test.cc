@@ -329,6 +329,19 @@ TEST_F(ExecutionTest, StackStopsCountingAsMemoryBetweenEvents) {
   }
 }
 
+TEST_F(ExecutionTest, AFailureQuotesLittleOfALongSource) {
+  const std::string word(100'000, 'x');
+  for (const std::string& source : {
+           "'a." + word + "'()",
+           "(function " + word + "() { null.x })()",
+           "class A extends function () { return args } { #" + word + "() {} } new A, new A",
+       }) {
+    const std::string outcome = Outcome(source);
+    EXPECT_THAT(outcome, HasSubstr("TypeError"));
+    EXPECT_LT(outcome.size(), 5000);
+  }
+}
+
 TEST_F(ExecutionTest, AMalformedRequestIsRefusedBeforeItRuns) {
   for (const std::string name : {"", "a..b", "a.", "a b", "Tools"}) {
     options_.host_functions = {{"Tools.search"}, {name}};
