@@ -2,7 +2,8 @@
 //
 // Fuel is charged for a whole straight run of code, up to its first unconditional transfer, when
 // control enters it. A jump that is taken pays for the rest of its target's run, less what it
-// skips of its own. So falling through is free, and the total is exact for each basic block.
+// skips of its own. So falling through is free, and the total is exact for each basic block,
+// except that an exception gets nothing back for the rest of the run that it leaves.
 
 #include "core/vm/function_builder.h"
 
