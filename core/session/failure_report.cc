@@ -1,6 +1,7 @@
 #include "core/session/failure_report.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "core/base/source_text.h"
@@ -37,6 +38,34 @@ bool IsConstant(const String* text) {
   return text->immortal() && text->length() != 1;
 }
 
+// The module is only a key, so the order of addresses has no effect.
+using Place = std::pair<const Module*, uint32_t>;
+
+Place PlaceOf(const TraceEntry& entry) {
+  return {entry.code->module, entry.code->PositionAt(entry.pc).begin};
+}
+
+// Reads each source once, however many of the calls are in it.
+std::map<Place, SourceLocation> LocateAll(std::span<const TraceEntry> trace) {
+  std::map<Place, SourceLocation> locations;
+  for (const TraceEntry& entry : trace) locations.try_emplace(PlaceOf(entry));
+  Place previous = {nullptr, 0};
+  SourceLocation reached;
+  for (auto& [place, location] : locations) {
+    const auto [module, offset] = place;
+    const bool continues = module == previous.first;
+    const uint32_t start = continues ? previous.second : 0;
+    location = Locate(module->source().substr(start), offset - start);
+    if (continues) {
+      if (location.line == 1) location.column += reached.column - 1;
+      location.line += reached.line - 1;
+    }
+    previous = place;
+    reached = location;
+  }
+  return locations;
+}
+
 }  // namespace
 
 Thrown DescribeThrown(Vm& vm, Value thrown) {
@@ -60,13 +89,13 @@ std::string NameOf(const FunctionCode& code) {
 }
 
 void LocateInScript(std::span<const TraceEntry> trace, Failure& failure) {
+  const std::map<Place, SourceLocation> locations = LocateAll(trace);
   for (const TraceEntry& entry : trace) {
-    const std::string_view source = entry.code->module->source();
-    const uint32_t offset = entry.code->PositionAt(entry.pc).begin;
+    const auto [module, offset] = PlaceOf(entry);
     if (failure.stack.empty()) {
-      failure = FailureAt(failure.code, std::move(failure.message), source, offset);
+      failure = FailureAt(failure.code, std::move(failure.message), module->source(), offset);
     }
-    failure.stack.push_back({NameOf(*entry.code), Locate(source, offset)});
+    failure.stack.push_back({NameOf(*entry.code), locations.at({module, offset})});
   }
 }
 

@@ -342,6 +342,12 @@ TEST_F(ExecutionTest, AFailureQuotesLittleOfALongSource) {
   }
 }
 
+TEST_F(ExecutionTest, EachCallInAStackHasItsOwnPlace) {
+  EXPECT_EQ(Outcome("function b() { a() } function a() { c() }\r\n"
+                    "function c() { throw 'é' } b()"),
+            "runtime 2:16: Uncaught é\n  at c 2:16\n  at a 1:37\n  at b 1:16\n  at  2:28");
+}
+
 TEST_F(ExecutionTest, AMalformedRequestIsRefusedBeforeItRuns) {
   for (const std::string name : {"", "a..b", "a.", "a b", "Tools"}) {
     options_.host_functions = {{"Tools.search"}, {name}};
