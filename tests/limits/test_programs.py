@@ -92,6 +92,12 @@ class SandScript(LimitTest):
             ],
         )
 
+    def test_captures(self):
+        outer, inner = numbered("let a# = args;", 33_000), numbered("let b# = args;", 33_000)
+        uses = numbered("a#, b#,", 33_000)
+        source = f"{outer} () => {{ {inner} () => [{uses}] }}"
+        self.assert_refuses("a.js", [(source, "limit", "65,536 captured")])
+
     def test_warnings_are_cut_to_size(self):
         event = self.last_event("signature", self.write("a.js", numbered("unknown#;", 30)))
         self.assertEqual(len(event["signature"]["warnings"]), 20)
