@@ -50,6 +50,7 @@ v1::Reply AskPerson(const v1::Call& call) {
   const std::string& args = call.args_json();
   v1::Reply reply;
   reply.set_call_id(call.call_id());
+  if (call.repeated()) PrintLine("This call was made before, and may have taken effect.", stderr);
   while (true) {
     Print(absl::StrCat("call ", call.call_id(), ": ", call.name(), "(",
                        args.substr(1, args.size() - 2), ")\nreply (JSON, undefined or !ERROR): "),

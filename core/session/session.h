@@ -45,6 +45,8 @@ struct FfiRequest {
   uint64_t id = 0;
   std::string name;       // "Tools.search"
   std::string args_json;  // An array.
+  bool blocking = false;  // These two are as in HostCall.
+  bool repeated = false;
 
   std::string_view name_space() const;  // "Tools", or empty if the name has no dot.
   std::string_view method() const;      // "search"

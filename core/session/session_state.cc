@@ -48,7 +48,12 @@ uint32_t SessionEngine::NextInstruction() {
 }
 
 FfiRequest SessionEngine::RequestOf(const CallQueue::Entry& call) const {
-  return {call.first, options_.host_functions[call.second.function].name, call.second.args_json};
+  const auto& [id, open] = call;
+  return {.id = id,
+          .name = options_.host_functions[open.function].name,
+          .args_json = open.args_json,
+          .blocking = open.blocking(),
+          .repeated = open.repeated};
 }
 
 SessionRunResult SessionEngine::Outcome(uint64_t fuel_remaining) {

@@ -23,7 +23,11 @@ void Write(const SourceLocation& location, v1::SourceLocation* out) {
 }
 
 void Write(const FfiRequest& request, v1::Call* out) {
-  server::Write(HostCall{.id = request.id, .name = request.name, .args_json = request.args_json},
+  server::Write(HostCall{.id = request.id,
+                         .name = request.name,
+                         .args_json = request.args_json,
+                         .blocking = request.blocking,
+                         .repeated = request.repeated},
                 out);
 }
 

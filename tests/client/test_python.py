@@ -159,6 +159,15 @@ class Sessions(WithClient):
         with self.client.create_session(snapshot=snapshot) as restored:
             self.assertEqual(restored.state().scope["x"], 7)
 
+    def test_a_request_that_was_open_in_the_snapshot_is_repeated(self):
+        with self.client.create_session(durable=True) as session:
+            session.bind("T.pay")
+            session.parse("T.pay()")
+            self.assertFalse(session.run().request.repeated)
+            snapshot = session.snapshot()
+        with self.client.create_session(snapshot=snapshot) as restored:
+            self.assertTrue(restored.run().request.repeated)
+
     def test_debugging(self):
         with self.client.create_session(quotas={"fuel": 10_000}) as session:
             session.parse("let x = 1\nx += 1")

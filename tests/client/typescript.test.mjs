@@ -185,6 +185,15 @@ test("a session continues from its snapshot", async () => {
   await assert.rejects(client.createSession({ offset: 0 }), { code: "unsupported" });
 });
 
+test("a request that was open in a session's snapshot is repeated", async () => {
+  const first = await client.createSession({ durable: true, ffi: { "T.pay": null } });
+  first.parse("T.pay()");
+  assert.equal((await first.run()).request.repeated, false);
+  const second = await client.createSession({ snapshot: await first.snapshot() });
+  assert.equal((await second.run()).request.repeated, true);
+  await Promise.all([first.close(), second.close()]);
+});
+
 test("a server that says nothing", async (t) => {
   const silent = createServer((socket) => t.after(() => socket.destroy())).listen(0, "127.0.0.1");
   t.after(() => silent.close());

@@ -49,6 +49,14 @@ class Stored(CommandTest):
         script.send(id=2, value=5)
         self.assertEqual(script.event()["text"], "15")
 
+    def test_an_open_call_is_asked_again_as_repeated(self):
+        first = self.converse("script", "T.pay(1)", "--bind", "T.pay")
+        call = first.event()
+        end(first.process)
+        self.assertNotIn("repeated", call)
+        self.assertIn("may have taken effect", self.complaint("script", "1 + 1"))
+        self.assertEqual(self.converse("script", "1 + 1").event(), call | {"repeated": True})
+
     def test_commands_at_once_lose_no_update(self):
         self.output("script", "let n = 0")
         for process in [self.start("script", "n++") for _ in range(8)]:

@@ -31,6 +31,8 @@ export interface FfiRequest {
   namespace: string;
   method: string;
   args: unknown[];
+  /** It was open in the snapshot that the session continues from: it may have taken effect. */
+  repeated: boolean;
 }
 
 export interface SessionRunResult {
@@ -92,13 +94,14 @@ function statusOf(status: session.SessionStatus): SessionStatus {
   return session.SessionStatus[status].toLowerCase() as SessionStatus;
 }
 
-function requestOf({ callId, name, argsJson }: Call): FfiRequest {
+function requestOf({ callId, name, argsJson, repeated }: Call): FfiRequest {
   const dot = name.lastIndexOf(".");
   return {
     callId: Number(callId),
     namespace: name.slice(0, Math.max(dot, 0)),
     method: name.slice(dot + 1),
     args: readJson(argsJson) as unknown[],
+    repeated,
   };
 }
 

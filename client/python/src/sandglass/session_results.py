@@ -36,10 +36,12 @@ class FfiRequest:
     call_id: int
     name: str
     args: list[Any]
+    repeated: bool
+    """It was open in the snapshot that the session continues from: it may have taken effect."""
 
     @classmethod
     def of(cls, call: Call) -> Self:
-        return cls(call.call_id, call.name, read_json(call.args_json))
+        return cls(call.call_id, call.name, read_json(call.args_json), call.repeated)
 
 
 @dataclass(frozen=True)
