@@ -25,6 +25,7 @@ ActiveRun::ActiveRun(StreamPool& pool, RunSpec spec, EndHandler on_end)
     : pool_(pool), spec_(std::move(spec)), on_end_(std::move(on_end)) {
   if (spec_.resume) {
     record_ = std::move(*spec_.resume);
+    caller_record_ = CallerRecordKeeper(record_);
     return;
   }
   record_.set_version(kSnapshotVersion);
@@ -68,6 +69,7 @@ v1::ClientFrame ActiveRun::OpeningFrame() {
   v1::ClientFrame frame;
   if (record_.journal_size() > 0 || record_.version() != kSnapshotVersion) {
     *frame.mutable_resume() = record_;
+    RemoveCallerRecord(*frame.mutable_resume());
     return frame;
   }
   v1::Start& start = *frame.mutable_start() = record_.start();
@@ -183,8 +185,9 @@ void ActiveRun::RememberProgramId(const std::string& id) {
 void ActiveRun::OnCall(v1::Call call) {
   const auto [state, is_new] = calls_.try_emplace(call.call_id());
   state->second.awaited = true;
-  if (is_new) return AfterStoring([this, call = std::move(call)] { CallTool(call); });
-  AfterStoring([this, id = call.call_id()] { SendReplyIfAwaited(id); });
+  if (!is_new) return AfterStoring([this, id = call.call_id()] { SendReplyIfAwaited(id); });
+  if (const auto note = caller_record_.NoteCall(call)) Record(*note);
+  AfterStoring([this, call = std::move(call)] { CallTool(call); });
 }
 
 void ActiveRun::CallTool(const v1::Call& call) {
@@ -207,11 +210,7 @@ void ActiveRun::Answer(v1::Reply reply) {
   }
   // Reflection is slow, so it is used only to word the failure.
   if (!IsUtf8(reply.value_json()) || !IsUtf8(reply.error())) return Stop(*CheckText(reply));
-  if (journalled()) {
-    v1::Snapshot addition;
-    *addition.add_replies() = reply;
-    Record(addition);
-  }
+  RecordReply(reply);
   call->second.answered = true;
   call->second.reply = std::move(reply);
   AfterStoring([this, id] { SendReplyIfAwaited(id); });
@@ -252,11 +251,7 @@ void ActiveRun::OnCommandResult(v1::CommandResult result) {
   if (commands_.empty() || commands_.front().command.command_id() != result.command_id()) return;
   PendingCommand pending = std::move(commands_.front());
   commands_.erase(commands_.begin());
-  if (pending.command.has_answer() && !result.has_failure() && journalled()) {
-    v1::Snapshot addition;
-    *addition.add_replies() = pending.command.answer();
-    Record(addition);
-  }
+  if (pending.command.has_answer() && !result.has_failure()) RecordReply(pending.command.answer());
   AfterStoring([this, on_result = std::move(pending.on_result), result = std::move(result)] {
     on_result(store_failure_ ? ResultOf(*store_failure_) : result);
   });
@@ -298,6 +293,13 @@ void ActiveRun::Record(const v1::Snapshot& addition) {
   if (!spec_.on_record) return;
   unstored_.MergeFrom(addition);
   AfterStoring([] {});
+}
+
+void ActiveRun::RecordReply(const v1::Reply& reply) {
+  if (!journalled()) return;
+  v1::Snapshot addition = caller_record_.NoteReply(reply).value_or(v1::Snapshot());
+  *addition.add_replies() = reply;
+  Record(addition);
 }
 
 void ActiveRun::Store() {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "client/cpp/caller_record.h"
 #include "client/cpp/run.h"
 #include "client/cpp/stream_pool.h"
 
@@ -65,6 +66,7 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
   void End(Outcome outcome);
 
   void Record(const v1::Snapshot& addition);
+  void RecordReply(const v1::Reply& reply);
   // Does `action`, in order with the others, once all that was recorded before it has been stored.
   template <typename Action>
   void AfterStoring(Action action);
@@ -76,6 +78,7 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
 
   v1::Snapshot record_;  // The start, and for a journalled run all that has happened since.
   v1::Snapshot unstored_;
+  CallerRecordKeeper caller_record_;
   std::vector<std::function<void()>> waiting_for_store_;
   std::optional<v1::Failure> store_failure_;
 

@@ -335,6 +335,31 @@ class WithKeysAndReruns(EveryClient):
         self.returns(self.called("Shop.pay", 7, approved=False), "paid")
         self.gives([7, "paid"])
 
+    def continue_on_the_command_line(self, failure, replies=""):
+        """Leaves a call open there, and returns `failure` with the snapshot as it then is."""
+        path = self.folder / self.write("s", bytes.fromhex(failure["snapshot"]))
+        self.assert_fails("cancelled", "standard input ended", "resume", path, stdin=replies)
+        return failure | {"snapshot": path.read_bytes().hex()}
+
+    def test_a_pending_call_that_the_command_line_emitted_is_repeated(self):
+        self.connect()
+        payment = self.start_order()
+        self.asks_approval(payment)
+        self.resume(self.continue_on_the_command_line(self.fails("approval")))
+        self.called("Shop.pay", 7, key=payment["key"], repeated=True, approved=True)
+
+    def test_a_rerun_knows_what_the_command_line_answered_and_emitted(self):
+        self.connect()
+        source = "await Shop.pay(await Shop.quote())"
+        self.begin(source, SHOP)
+        self.asks_approval(self.called("Shop.quote"))
+        answer = '{"id": 1, "value": 7}\n'
+        self.resume(self.continue_on_the_command_line(self.fails("approval"), answer))
+        self.throws(self.called("Shop.pay", 7, repeated=True), "declined")
+        self.fails("runtime", "declined")
+        self.begin(source, SHOP, reuse=True)
+        self.called("Shop.pay", 7)
+
     def test_a_key_and_mutual_tls(self):
         _, key, _, digest = subprocess.check_output([BIN / "sandglassd", "--new-key"]).split()
         self.write("tenants.toml", b'[tenants.acme]\napi_keys = ["%s"]' % digest)

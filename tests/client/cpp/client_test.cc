@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "client/cpp/snapshot_file.h"
+#include "sandglass/v1/caller.pb.h"
 #include "tests/client/cpp/scripted_service.h"
 
 namespace sandglass::client {
@@ -81,6 +82,15 @@ TEST_F(ClientTest, ResumesWithoutCallingAToolAgain) {
   EXPECT_EQ(calls_.Take(), 3);
   second.Respond("done {}");
   EXPECT_EQ(outcomes_.Take().resumes, 1);
+}
+
+TEST_F(ClientTest, SendsNoCallerRecordToTheServer) {
+  const auto plain = FromText<v1::Snapshot>("version: 1 journal { kind: JOURNAL_KIND_SEED }");
+  const auto record = FromText<v1::CallerRecord>("run_id: 'r'");
+  v1::Snapshot with_record;
+  ASSERT_TRUE(with_record.ParseFromString(plain.SerializeAsString() + record.SerializeAsString()));
+  Start("", {.resume = with_record});
+  EXPECT_EQ(sent_.Take().frame.resume().SerializeAsString(), plain.SerializeAsString());
 }
 
 TEST_F(ClientTest, GivesUpOnARunThatKeepsLosingServersButNotOnOneThatIsMoved) {
