@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -21,6 +22,37 @@ constexpr uint64_t kLongestSleepMs = 100;
 v1::CommandResult Checked(v1::CommandResult result) {
   if (result.has_failure()) throw CommandError(result.failure());
   return result;
+}
+
+// Whether the chunk would only fail in the same way if it went on later.
+bool IsFinal(const v1::Failure& failure) {
+  constexpr ErrorCode kCodes[] = {ErrorCode::kFuel,  ErrorCode::kMemory, ErrorCode::kDeadline,
+                                  ErrorCode::kLimit, ErrorCode::kPolicy, ErrorCode::kUnsupported};
+  return std::ranges::any_of(kCodes,
+                             [&](ErrorCode code) { return client::HasCode(failure, code); });
+}
+
+// Whether the program has made a call whose reply has yet to reach it.
+bool StopsAtHostCall(const v1::Snapshot& snapshot) {
+  std::set<uint64_t> open_calls;
+  for (const v1::JournalEntry& entry : snapshot.journal()) {
+    switch (entry.kind()) {
+      case v1::JOURNAL_KIND_CALL:
+        open_calls.insert(entry.subject());
+        break;
+      case v1::JOURNAL_KIND_REPLY:
+        open_calls.erase(entry.subject());
+        break;
+      case v1::JOURNAL_KIND_SET_INSTRUCTION:
+      case v1::JOURNAL_KIND_RESET:
+      case v1::JOURNAL_KIND_RESET_CODE:
+        open_calls.clear();
+        break;
+      default:
+        break;
+    }
+  }
+  return !open_calls.empty();
 }
 
 bool AsksForOtherRules(const v1::Start& asked, const v1::Start& begun) {
@@ -76,8 +108,12 @@ std::string StoredSession::Evaluate(const std::string& code, const std::atomic<b
   try {
     Checked(parsed);
     result = RunToEnd(interrupted);
-  } catch (const CommandError&) {
+  } catch (CommandError& error) {
     session_.reset();
+    v1::Failure& failure = *error.report.mutable_failure();
+    if (!parsed.has_failure() && (interrupted || IsFinal(failure))) {
+      failure.mutable_message()->append(GiveUpChunk());
+    }
     throw;
   }
   Commit();
@@ -106,6 +142,24 @@ v1::RunResult StoredSession::RunToEnd(const std::atomic<bool>& interrupted) {
     }
   }
   throw CommandError(ErrorCode::kCancelled, "interrupted");
+}
+
+// A chunk that made a host call is committed halfway, and would go on whenever the session next
+// ran. This jumps past it, to an empty chunk. Returns what to add to the chunk's error.
+std::string StoredSession::GiveUpChunk() {
+  if (!StopsAtHostCall(committed_)) return "";
+  try {
+    v1::Command jump;
+    jump.set_set_instruction(Checked(session().Parse(";")).parse().start_index());
+    Checked(session().Send(jump));
+    RunToEnd(/*interrupted=*/false);
+    Commit();
+    return "\nThe chunk was given up at its last host call. The session keeps what it did and used "
+           "until then; --reset begins a new one.";
+  } catch (const CommandError&) {
+    session_.reset();
+    return "\nThe session cannot get past this chunk: --reset begins a new one.";
+  }
 }
 
 std::optional<v1::InspectedValue> StoredSession::Get(const std::string& name) {

@@ -12,8 +12,9 @@
 namespace sandglass::cli {
 
 // A session that outlives the process in a file, or else lives in memory. Progress is committed
-// when a chunk ends and around each host call. A chunk that meets a quota, or is interrupted, is
-// undone back to the last commit, so it costs the user none of the session. Throws CommandError.
+// when a chunk ends and around each host call. A chunk that meets a quota or a policy, or is
+// interrupted, is undone back to the last commit and goes no further: the session keeps only what
+// it did and used up to its last host call. Throws CommandError.
 class StoredSession {
  public:
   // An empty `path` means no file.
@@ -26,6 +27,7 @@ class StoredSession {
  private:
   client::Session& session();
   v1::RunResult RunToEnd(const std::atomic<bool>& interrupted);
+  std::string GiveUpChunk();
   void Commit();
 
   Context& context_;

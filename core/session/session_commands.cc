@@ -103,6 +103,7 @@ bool SessionEngine::RunOnce(Pools& pools, FfiEmbedder& embedder) {
                     "The snapshot holds a session command that cannot be carried out."});
   }
   journalled_position_ = position();
+  journalled_call_id_ = calls_.queue().last_id();
   // Compiling uses no fuel, so it ends the slice.
   return replaying() && command.kind != JournalKind::kParse;
 }
@@ -266,13 +267,17 @@ SessionEngine::Position SessionEngine::position() const {
 
 void SessionEngine::Record(JournalKind kind, std::string text) {
   journalled_position_ = position();
+  journalled_call_id_ = calls_.queue().last_id();
   journal_.Write({kind, position().first, position().second, std::move(text)});
 }
 
 void SessionEngine::FlushJournal(Embedder& embedder) {
   if (journal_.replaying()) return;
   journal_.set_embedder(&embedder);
-  if (!ended_ && position() != journalled_position_) Record(JournalKind::kStop);
+  // A statement may make several calls, and a replay must not run on past the last of them.
+  const bool has_moved =
+      position() != journalled_position_ || calls_.queue().last_id() != journalled_call_id_;
+  if (!ended_ && has_moved) Record(JournalKind::kStop);
   journal_.set_embedder(nullptr);
 }
 

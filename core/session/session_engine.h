@@ -118,6 +118,7 @@ class SessionEngine final : public Engine {
   Pause pause_ = Pause::kNone;
   uint64_t statements_ = 0;
   Position journalled_position_ = {0, 1};
+  uint64_t journalled_call_id_ = 0;  // The last call that had been made at that position.
   TraceEntry last_statement_{};
   uint64_t last_request_ = 0;
   std::optional<Failure> error_;

@@ -35,6 +35,32 @@ class Stored(CommandTest):
         self.assert_fails("runtime", "oh", "script", "x++; throw Error('oh')", "--session", "s")
         self.assertEqual(self.output("get", "x", "--session", "s"), "2\n")
 
+    def test_a_chunk_that_calls_and_then_meets_a_quota_is_given_up(self):
+        bindings = ["--bind", "T.now", "--bind", "T.later:async"]
+        for code, calls, chunk in [
+            ("fuel", 1, "T.now(); x = 3; while (true) {}"),
+            ("fuel", 1, "await T.later(); x = 3; while (true) {}"),
+            ("fuel", 2, "T.now() + T.now(); x = 3; while (true) {}"),
+            ("fuel", 2, "await T.later() + await T.later(); x = 3; while (true) {}"),
+            ("fuel", 1, "T.later().then(() => { x = 3; while (true) {} })"),
+            ("unsupported", 1, "T.now(); x = 3; new Function('')"),
+        ]:
+            with self.subTest(chunk):
+                self.output("script", "--reset", "--fuel", "100000", "let x = 1")
+                replies = "".join(f'{{"id": {n + 1}, "value": 0}}\n' for n in range(calls))
+                command = ["script", f"x = 2; {chunk}", *bindings]
+                self.assert_fails(code, "given up", *command, stdin=replies)
+                self.assertEqual(self.output("script", "x += 10"), "12\n")
+                self.assertEqual(self.output("get", "x"), "12\n")
+
+    def test_a_chunk_that_an_earlier_command_left_at_a_call_is_given_up_too(self):
+        self.output("script", "--fuel", "100000", "function one() { return 1 }")
+        self.assert_fails("cancelled", "", "script", "T.now(); while (true) {}", "--bind", "T.now")
+        self.assert_fails("fuel", "given up", "script", "one()", stdin='{"id": 1}\n')
+        self.output("script", "function two() { return 2 }")
+        self.assertNotIn("given up", self.complaint("script", "while (true) {}"))
+        self.assertEqual(self.output("script", "one() + two()"), "3\n")
+
     def test_a_call_is_answered_once(self):
         self.output("script", "let a, b")
         script = self.converse(
