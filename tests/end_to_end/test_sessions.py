@@ -97,6 +97,18 @@ class Repl(CommandTest):
         self.assertEqual(output, "42\n")
         self.assertEqual(errors.count("Error: "), 2)
 
+    def test_every_kind_of_unfinished_chunk_is_continued(self):
+        """The REPL knows these by the words of their syntax errors."""
+        for lines in [
+            "6 *\n7",
+            "{\nconsole.log(42) }",
+            "/* a\ncomment */ 42",
+            "Number(`42\n`)",
+            "```js\n42\n```",
+        ]:
+            with self.subTest(lines):
+                self.assertEqual(self.finish("repl", stdin=lines + "\n"), ("42\n", ""))
+
     def test_editing_history_and_interrupts_on_a_terminal(self):
         keyboard, terminal = pty.openpty()
         self.addCleanup(os.close, keyboard)
