@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "client/cpp/failures.h"
+#include "client/cpp/local_address.h"
 #include "sandglass/v1/executor.grpc.pb.h"
 
 namespace sandglass::client {
@@ -48,13 +49,6 @@ v1::Failure FailureOf(const grpc::Status& status, const std::string& address) {
     default:
       return failure(ErrorCode::kUnavailable, " is unavailable: ");
   }
-}
-
-bool IsLocal(const std::string& address) {
-  const std::string host = address.substr(0, address.rfind(':'));
-  const bool is_numeric = host.find_first_not_of("0123456789.") == std::string::npos;
-  return host == "localhost" || host == "[::1]" || (is_numeric && host.starts_with("127.")) ||
-         address.starts_with("unix:");
 }
 
 std::vector<std::string> SplitAddresses(const std::string& list) {
@@ -163,7 +157,7 @@ class GrpcChannel : public Channel {
       return MakeFailure(ErrorCode::kArgument, "an API key is one word of ASCII characters");
     }
     if (!key.empty() && !UsesTls() && !options_.allow_plain_key &&
-        !std::all_of(addresses_.begin(), addresses_.end(), IsLocal)) {
+        !std::all_of(addresses_.begin(), addresses_.end(), IsLocalAddress)) {
       return MakeFailure(ErrorCode::kArgument,
                          "the API key would cross the network unencrypted: turn TLS on");
     }
@@ -180,7 +174,7 @@ class GrpcChannel : public Channel {
     const std::string& address = addresses_[connections_made_++ % addresses_.size()];
     grpc::ChannelArguments arguments;
     // gRPC would send even loopback traffic, with its unencrypted key, to $http_proxy.
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, IsLocal(address) ? 0 : 1);
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, IsLocalAddress(address) ? 0 : 1);
     arguments.SetMaxReceiveMessageSize(-1);
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);

@@ -255,7 +255,18 @@ class Connections(unittest.TestCase):
             self.assertRaisesRegex(sandglass.UnavailableError, "in time", client.run, "1")
 
     def test_a_key_is_not_sent_in_the_clear(self):
-        self.assertRaisesRegex(SandglassError, "TLS", Sandglass, "far.invalid:7433", api_key="k")
+        """Making a client neither connects nor looks a name up."""
+        for address in ["localhost:1", "127.0.0.1", "127.8.9.10:1", "[::1]", "[::1]:1", "unix:/s"]:
+            Sandglass(address, api_key="k").close()
+        for address in [
+            "far.invalid:7433",
+            "127.0.0.1.5:1",
+            "127.999.0.0:1",
+            "127.0.0.01:1",
+            "127.1:1",
+            "128.0.0.1:1",
+        ]:
+            self.assertRaisesRegex(SandglassError, "TLS", Sandglass, address, api_key="k")
 
     def test_no_sandglassd_on_the_path(self):
         with mock.patch.dict(os.environ, PATH="/nonexistent"), Sandglass() as client:

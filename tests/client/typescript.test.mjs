@@ -203,7 +203,13 @@ test("a server that says nothing", async (t) => {
 });
 
 test("a key is not sent in the clear", () => {
-  assert.throws(() => new Sandglass("far.invalid:7433", { apiKey: "k" }), /turn TLS on/);
+  // Making a client neither connects nor looks a name up.
+  const local = ["localhost:1", "127.0.0.1", "127.8.9.10:1", "[::1]", "[::1]:1", "unix:/s"];
+  const lookalikes = ["127.0.0.1.5:1", "127.999.0.0:1", "127.0.0.01:1", "127.1:1", "128.0.0.1:1"];
+  for (const address of local) assert.doesNotThrow(() => new Sandglass(address, { apiKey: "k" }));
+  for (const address of ["far.invalid:7433", ...lookalikes]) {
+    assert.throws(() => new Sandglass(address, { apiKey: "k" }), /turn TLS on/);
+  }
 });
 
 test("PEM that is not", () => {

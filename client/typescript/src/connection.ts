@@ -1,7 +1,7 @@
 // Connections to the service: addresses, credentials, and what gRPC's statuses mean.
 
 import { createPrivateKey, X509Certificate } from "node:crypto";
-import { isIP } from "node:net";
+import { isIP, isIPv4 } from "node:net";
 import { checkServerIdentity } from "node:tls";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
@@ -48,7 +48,7 @@ export interface ConnectOptions {
 export type ExecuteStream = grpc.ClientDuplexStream<Buffer, executor.ExecuteResponse>;
 
 export function isLoopback(host: string): boolean {
-  return /^(localhost|\[::1\]|127(\.\d+){3})$/.test(host);
+  return isIPv4(host) ? host.startsWith("127.") : ["localhost", "[::1]"].includes(host);
 }
 
 function isLocal(address: string): boolean {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "client/cpp/local_address.h"
 #include "client/cpp/snapshot_file.h"
 #include "sandglass/v1/caller.pb.h"
 #include "tests/client/cpp/scripted_service.h"
@@ -128,6 +129,17 @@ TEST_F(ClientTest, KeepsTextThatIsNotUtf8OffTheStream) {
   RunSpec spec;
   spec.start.mutable_program()->set_source("\xFF");
   EXPECT_EQ(client_.Run(spec).failure->message(), "Program.source is not UTF-8");
+}
+
+TEST(LocalAddressTest, IsNoNameThatOnlyLooksLikeLoopback) {
+  for (const char* address :
+       {"localhost:1", "127.0.0.1", "127.8.9.10:1", "[::1]", "[::1]:1", "unix:/s"}) {
+    EXPECT_TRUE(IsLocalAddress(address)) << address;
+  }
+  for (const char* address :
+       {"127.0.0.1.5:1", "127.999.0.0:1", "127.0.0.01:1", "127.1:1", "128.0.0.1:1"}) {
+    EXPECT_FALSE(IsLocalAddress(address)) << address;
+  }
 }
 
 class SnapshotFileTest : public testing::Test {

@@ -4,6 +4,7 @@ Everything here blocks, and may be called from any thread.
 """
 
 import contextlib
+import ipaddress
 import os
 import re
 import ssl
@@ -27,7 +28,6 @@ FORKED = "this client was used before the process forked: first use a client aft
 
 _SERVICE = f"/{DESCRIPTOR.services_by_name['Executor'].full_name}"
 _COMPILE_TIMEOUT_SECONDS = 60
-_LOCAL_ADDRESS = re.compile(r"unix:.*|(localhost|\[::1\]|127(\.\d+){3})(:\d+)?")
 _STATUS_MEANINGS = {
     grpc.StatusCode.OK: ("unavailable", "closed the stream"),
     grpc.StatusCode.UNAUTHENTICATED: ("policy", "refused these credentials"),
@@ -57,6 +57,16 @@ class ConnectOptions(TypedDict, total=False):
     """In seconds. The default is 10."""
 
 
+def _is_local(address: str) -> bool:
+    host = re.sub(r":[0-9]+\Z", "", address)
+    if address.startswith("unix:") or host in ("localhost", "[::1]"):
+        return True
+    try:
+        return ipaddress.IPv4Address(host).is_loopback
+    except ValueError:
+        return False
+
+
 class Connection:
     def __init__(self, address: str, options: ConnectOptions) -> None:
         self._address = address
@@ -64,7 +74,7 @@ class Connection:
         key = options.get("api_key")
         self._metadata = [("authorization", f"Bearer {key}")] if key else []
         settings = [
-            ("grpc.enable_http_proxy", int(not _LOCAL_ADDRESS.fullmatch(address))),
+            ("grpc.enable_http_proxy", int(not _is_local(address))),
             ("grpc.enable_retries", 0),
             ("grpc.http2.max_pings_without_data", 0),
             ("grpc.keepalive_time_ms", 20_000),
@@ -139,7 +149,7 @@ def _check_options(addresses: list[str], options: ConnectOptions) -> None:
         _check_tls(tls)
     if key and not re.fullmatch("[!-~]+", key):
         raise new_error("argument", "an API key is one word of ASCII characters")
-    is_safe = tls or options.get("allow_plain_key") or all(map(_LOCAL_ADDRESS.fullmatch, addresses))
+    is_safe = tls or options.get("allow_plain_key") or all(map(_is_local, addresses))
     if key and not is_safe:
         raise new_error("argument", "the API key would cross the network unencrypted: turn TLS on")
 
