@@ -41,13 +41,12 @@ const CLI::Validator kNotEmpty(
 
 CLI::Option* AddText(App& app, const char* name, std::string& value, const char* type,
                      const char* help) {
-  CLI::Option* option = app.add_option(name, value, help)->type_name(type);
-  return option->nonpositional() ? option->check(kNotEmpty) : option;
+  return app.add_option(name, value, help)->type_name(type)->check(kNotEmpty);
 }
 
 void AddRepeated(App& app, const char* name, std::vector<std::string>& values, const char* type,
                  const char* help) {
-  app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  app.add_option(name, values, help)->type_name(type)->allow_extra_args(false)->check(kNotEmpty);
 }
 
 template <typename Number>
@@ -152,7 +151,7 @@ void AddPrompt(App& app, Options& options) {
 }
 
 void AddCode(App& app, Options& options) {
-  AddText(app, "CODE", options.code, "", "SandScript, or - to read it")->required();
+  app.add_option("CODE", options.code, "SandScript, or - to read it")->type_name("")->required();
 }
 
 void AddVariable(App& app, Options& options) {

@@ -65,8 +65,9 @@ function overStdio(
   return connect(t, client, new Transport(command));
 }
 
-function refusalOf(flags) {
-  const { status, stderr } = spawnSync(process.execPath, [MCP, ...flags], { encoding: "utf8" });
+function refusalOf(flags, env = {}) {
+  const options = { encoding: "utf8", env: { ...process.env, ...env }, timeout: 60_000 };
+  const { status, stderr } = spawnSync(process.execPath, [MCP, ...flags], options);
   assert.equal(status, 1);
   return stderr;
 }
@@ -269,4 +270,14 @@ test("it refuses to start with bad settings", () => {
   ]) {
     assert.match(refusalOf(flags), words);
   }
+});
+
+test("an empty setting is not taken for an absent one", () => {
+  const good = write("good.json", { mcpServers: { odd } });
+  for (const flag of ["--tls-ca", "--server", "--http", "--allow-host"]) {
+    assert.match(refusalOf([good, flag, ""]), new RegExp(`${flag} is empty`));
+  }
+  assert.match(refusalOf([good, "--http", "0"], { SANDGLASS_MCP_TOKEN: "" }), /TOKEN is empty/);
+  const nowhere = write("nowhere.json", { mcpServers: { odd: { ...odd, cwd: "" } } });
+  assert.match(refusalOf([nowhere]), /it is empty\n.*odd\.cwd/);
 });

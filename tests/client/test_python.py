@@ -268,6 +268,9 @@ class Connections(unittest.TestCase):
         ]:
             self.assertRaisesRegex(SandglassError, "TLS", Sandglass, address, api_key="k")
 
+    def test_an_empty_key_is_refused(self):
+        self.assertRaisesRegex(SandglassError, "API key", Sandglass, "127.0.0.1:1", api_key="")
+
     def test_no_sandglassd_on_the_path(self):
         with mock.patch.dict(os.environ, PATH="/nonexistent"), Sandglass() as client:
             self.assertRaisesRegex(sandglass.UnavailableError, "not found", client.run, "1")
@@ -299,6 +302,7 @@ class Connections(unittest.TestCase):
         for fault, tls in [
             ("to trust", sandglass.Tls(ca=b"not PEM")),
             ("to trust", sandglass.Tls(ca=b"")),
+            ("needs both", sandglass.Tls(private_key=b"")),
             ("client's certificate", sandglass.Tls(certificate=b"x", private_key=b"x")),
         ]:
             self.assertRaisesRegex(SandglassError, fault, Sandglass, "127.0.0.1:1", tls=tls)

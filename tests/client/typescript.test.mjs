@@ -212,10 +212,17 @@ test("a key is not sent in the clear", () => {
   }
 });
 
+test("an empty key is refused", () => {
+  assert.throws(() => new Sandglass("127.0.0.1:1", { apiKey: "" }), /API key/);
+});
+
 test("PEM that is not", () => {
   for (const [fault, tls] of [
     [/to trust/, { ca: "not PEM" }],
     [/to trust/, { ca: Buffer.alloc(0) }],
+    [/to trust/, { ca: "" }],
+    [/needs both/, { privateKey: "" }],
+    [/client's certificate/, { certificate: "", privateKey: "" }],
     [/client's certificate/, { certificate: "x", privateKey: "x" }],
   ]) {
     assert.throws(() => new Sandglass("127.0.0.1:1", { tls }), fault);

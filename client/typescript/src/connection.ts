@@ -88,11 +88,13 @@ function clientOf(address: string, tls: ConnectOptions["tls"]): grpc.Client {
 
 /** gRPC takes any text as the certificates to trust, and then fails each handshake. */
 function faultInTls({ ca, certificate, privateKey }: Tls): string | undefined {
-  if (!certificate !== !privateKey) return "mutual TLS needs both a certificate and its key";
+  if ((certificate === undefined) !== (privateKey === undefined)) {
+    return "mutual TLS needs both a certificate and its key";
+  }
   let suspect = "the certificates to trust are not PEM";
   try {
-    if (ca) new X509Certificate(ca.toString());
-    if (!certificate || !privateKey) return undefined;
+    if (ca !== undefined) new X509Certificate(ca.toString());
+    if (certificate === undefined || privateKey === undefined) return undefined;
     suspect = "the client's certificate is not PEM";
     const identity = new X509Certificate(certificate.toString());
     suspect = "the client's key is not the unencrypted PEM key of its certificate";
@@ -219,7 +221,7 @@ export class Connector {
     if (this.#addresses.some((address) => !address || /^https?:\/\//.test(address))) {
       return "an address is HOST:PORT or unix:PATH";
     }
-    if (apiKey && !/^[!-~]+$/.test(apiKey)) {
+    if (apiKey !== undefined && !/^[!-~]+$/.test(apiKey)) {
       return "an API key is one word of ASCII characters";
     }
     if (apiKey && !tls && !allowPlainKey && !this.#addresses.every(isLocal)) {

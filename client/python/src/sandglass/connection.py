@@ -124,7 +124,7 @@ class Connection:
 
 def _check_tls(tls: Tls) -> None:
     """gRPC takes any text, and then fails each connection without saying why."""
-    if bool(tls.certificate) != bool(tls.private_key):
+    if (tls.certificate is None) != (tls.private_key is None):
         raise new_error("argument", "mutual TLS needs both a certificate and its key")
     for pem, fault in [
         (tls.ca, "the certificates to trust are not PEM"),
@@ -137,7 +137,8 @@ def _check_tls(tls: Tls) -> None:
             context.load_verify_locations(cadata=pem.decode("ascii", "ignore"))
         except (ssl.SSLError, ValueError):
             raise new_error("argument", fault) from None
-    if tls.private_key and not re.search(rb"BEGIN (RSA |EC )?PRIVATE KEY-+\r?\n", tls.private_key):
+    key = tls.private_key
+    if key is not None and not re.search(rb"BEGIN (RSA |EC )?PRIVATE KEY-+\r?\n", key):
         raise new_error("argument", "the client's key is not an unencrypted PEM key")
 
 
@@ -147,7 +148,7 @@ def _check_options(addresses: list[str], options: ConnectOptions) -> None:
         raise new_error("argument", "an address is HOST:PORT or unix:PATH")
     if isinstance(tls, Tls):
         _check_tls(tls)
-    if key and not re.fullmatch("[!-~]+", key):
+    if key is not None and not re.fullmatch("[!-~]+", key):
         raise new_error("argument", "an API key is one word of ASCII characters")
     is_safe = tls or options.get("allow_plain_key") or all(map(_is_local, addresses))
     if key and not is_safe:

@@ -16,12 +16,13 @@ const Text = z.string().transform((text, context) =>
     return value ?? written;
   }),
 );
+const FilledText = Text.refine((text) => text !== "", "it is empty");
 const ServerEntry = z
   .object({
-    command: Text.optional(),
+    command: FilledText.optional(),
     args: z.array(Text).optional(),
     env: z.record(z.string(), Text).optional(),
-    cwd: Text.optional(),
+    cwd: FilledText.optional(),
     url: Text.pipe(z.url()).optional(),
     type: z.string().optional(),
     headers: z.record(z.string(), Text).optional(),

@@ -56,6 +56,13 @@ function wholeNumber(flag: string, text: string, scale = 1): number {
   throw new Error(`${flag} takes a positive number, not ${text}`);
 }
 
+/** A shell variable that is unset must not quietly drop a certificate, a server or a token. */
+function refuseEmpty(settings: Record<string, unknown>, prefix = ""): void {
+  for (const [name, value] of Object.entries(settings)) {
+    if ([value].flat().includes("")) throw new Error(`${prefix}${name} is empty`);
+  }
+}
+
 async function connectUpstreams(file: string, startTimeoutMs: number): Promise<Upstream[]> {
   const servers = readServers(file);
   const namespaces = identifiersFor([...servers.keys()], RESERVED_GLOBALS);
@@ -91,7 +98,10 @@ async function main(): Promise<void> {
   if (file === undefined || positionals.length > 1)
     throw new Error(`expected one file\n\n${USAGE}`);
 
-  const { SANDGLASS_MCP_TOKEN: token, SANDGLASS_API_KEY: apiKey } = process.env;
+  const token = process.env.SANDGLASS_MCP_TOKEN;
+  const apiKey = process.env.SANDGLASS_API_KEY || undefined;
+  refuseEmpty(flags, "--");
+  if (flags.http) refuseEmpty({ SANDGLASS_MCP_TOKEN: token });
   const http = flags.http && httpSettingsOf(flags.http, token, flags["allow-host"] ?? []);
   const policy = flags.policy === undefined ? {} : readPolicy(flags.policy);
   const quotas = { replyWaitMs: wholeNumber("--tool-timeout", flags["tool-timeout"], 1000) };
