@@ -5,6 +5,7 @@ import contextvars
 import datetime
 import enum
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -139,6 +140,34 @@ class Runs(WithClient):
         source = "main = () => { return 1 }"
         program = self.client.compile(source, language="safescript", renderings=["python"])
         self.assertIn("def ", program.renderings["python"])
+
+
+class Forgetting(WithClient):
+    def test_sources_past_16_mib(self):
+        client = self.enterContext(Sandglass())
+
+        def run(number):
+            self.assertEqual(client.run(f"/*{'x' * 1_000_000}*/ {number}").value, number)
+            return len(client._inner._pool.program_ids)
+
+        self.assertEqual([run(number) for number in range(17)], [*range(1, 17), 1])
+        self.assertEqual([run(16), run(0)], [1, 2])
+
+    def test_failed_runs_past_64_mib(self):
+        read = mock.Mock(return_value="x" * 8_000_000)
+        code_mode = CodeMode(self.client, [sandglass.CodeTool("read", read)])
+
+        def fail():
+            text = code_mode.execute({"code": "await Tools.read(); throw 1"}).text
+            return re.search('rerun: "(.*)"', text)[1]
+
+        def rerun(rerun_id):
+            code = "(await Tools.read()).length"
+            return code_mode.execute({"code": code, "rerun": rerun_id}).text
+
+        oldest, next_oldest, *_ = [fail() for _ in range(9)]
+        self.assertIn("nothing ran", rerun(oldest))
+        self.assertEqual((rerun(next_oldest), read.call_count), ("8000000", 9))
 
 
 class Sessions(WithClient):

@@ -10,7 +10,8 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
-import { createSession, OpaqueValue, PolicyError, readJson, Sandglass } from "sandglass";
+import { CodeMode, createSession, OpaqueValue, PolicyError, readJson, Sandglass } from "sandglass";
+import { StreamPool } from "../../client/typescript/dist/stream-pool.js";
 
 const client = new Sandglass();
 after(() => client.close());
@@ -99,6 +100,32 @@ test("a rerun waits for a tool that outlasted its run", async (t) => {
     reuse: calls,
   });
   assert.deepEqual([value[0], write.mock.callCount()], ["written", 1]);
+});
+
+test("sources past 16 MiB are forgotten", async (t) => {
+  const fresh = new Sandglass();
+  t.after(() => fresh.close());
+  const lookups = t.mock.method(StreamPool.prototype, "findProgramId").mock;
+  async function isSentById(number) {
+    assert.equal((await fresh.run(`/*${"x".repeat(1e6)}*/ ${number}`)).value, number);
+    return lookups.calls.at(-1).result !== undefined;
+  }
+  for (let number = 0; number < 16; number++) await isSentById(number);
+  assert.deepEqual([await isSentById(0), await isSentById(16)], [true, false]);
+  assert.deepEqual([await isSentById(16), await isSentById(0)], [true, false]);
+});
+
+test("failed runs past 64 MiB are forgotten", async (t) => {
+  const handler = t.mock.fn(() => "x".repeat(8e6));
+  const codeMode = new CodeMode(client, [{ name: "read", handler }]);
+  const ids = [];
+  while (ids.length < 9) {
+    const { text } = await codeMode.execute({ code: "await Tools.read(); throw 1" });
+    ids.push(/rerun: "(.*)"/.exec(text)[1]);
+  }
+  const rerun = (id) => codeMode.execute({ code: "(await Tools.read()).length", rerun: id });
+  assert.match((await rerun(ids[0])).text, /nothing ran/);
+  assert.deepEqual([(await rerun(ids[1])).text, handler.mock.callCount()], ["8000000", 9]);
 });
 
 test("fuel in portions", async () => {

@@ -57,6 +57,30 @@ TEST_F(ClientTest, SendsAKnownProgramByIdAndResendsItsSource) {
   EXPECT_EQ(outcomes_.Take().result_json, "2");
 }
 
+TEST_F(ClientTest, ForgetsProgramIdsPastItsLimit) {
+  // Each program is 6 MiB of one letter, which is also its id and its result.
+  const auto is_sent_by_id = [this](char letter) {
+    const std::string name(1, letter);
+    const std::string source(6 << 20, letter);
+    RunSpec spec;
+    spec.start.mutable_program()->set_source(source);
+    client_.Start(spec, [this](Outcome outcome) { outcomes_.Put(std::move(outcome)); });
+    const SentFrame sent = sent_.Take();
+    const v1::Program& program = sent.frame.start().program();
+    EXPECT_TRUE(program.id() == name || program.source() == source);
+    const std::string new_id = program.id().empty() ? name : "";
+    sent.Respond("done { result_json: '" + name + "' program_id: '" + new_id + "' }");
+    EXPECT_EQ(outcomes_.Take().result_json, name);
+    return !program.id().empty();
+  };
+  EXPECT_FALSE(is_sent_by_id('1'));
+  EXPECT_FALSE(is_sent_by_id('2'));
+  EXPECT_TRUE(is_sent_by_id('1'));
+  EXPECT_FALSE(is_sent_by_id('3'));
+  EXPECT_TRUE(is_sent_by_id('3'));
+  EXPECT_FALSE(is_sent_by_id('1'));
+}
+
 TEST_F(ClientTest, ResumesWithoutCallingAToolAgain) {
   const RunHandle run = Start(kJournalled);
   const SentFrame first = sent_.Take();
