@@ -71,6 +71,9 @@ class ClientTest(CommandTest):
     def throws(self, call, message):
         self.relay.send(do="throw", id=call["id"], message=message)
 
+    def doubts(self, call):
+        self.relay.send(do="doubt", id=call["id"])
+
     def asks_approval(self, call):
         self.relay.send(do="ask", id=call["id"])
 

@@ -158,6 +158,12 @@ test("a server that dies is started again", async (t) => {
   assert.equal(await execute("Promise.all([odd.get_id(), odd.get_id()])"), '["007","007"]');
 });
 
+test("a rerun does not repeat a write whose server died", async (t) => {
+  const { execute } = await overStdio(t, { odd });
+  const failure = await execute("odd.die()");
+  assert.match(await execute("odd.die()", rerunIdIn(failure)), /check before making it again/);
+});
+
 test("long messages", async (t) => {
   const { execute } = await overStdio(t, { odd });
   assert.equal(await execute("(await odd.long({ length: 12e6 })).length"), "12000000");

@@ -335,6 +335,20 @@ class WithKeysAndReruns(EveryClient):
         self.returns(self.called("Shop.pay", 7, approved=False), "paid")
         self.gives([7, "paid"])
 
+    def rerun_a_payment_in_doubt(self):
+        """Returns the rerun's call, which is repeated under the first one's key."""
+        self.connect()
+        self.begin("await Shop.pay()", SHOP)
+        payment = self.called("Shop.pay")
+        self.doubts(payment)
+        self.fails("runtime", "no word")
+        self.begin("await Shop.pay()", SHOP, reuse=True)
+        return self.called("Shop.pay", key=payment["key"], repeated=True)
+
+    def test_a_call_whose_outcome_is_unknown_is_repeated(self):
+        self.returns(self.rerun_a_payment_in_doubt(), "paid")
+        self.gives("paid")
+
     def continue_on_the_command_line(self, failure, replies=""):
         """Leaves a call open there, and returns `failure` with the snapshot as it then is."""
         path = self.folder / self.write("s", bytes.fromhex(failure["snapshot"]))

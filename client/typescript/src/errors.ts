@@ -83,6 +83,14 @@ export class NeedsApproval extends Error {
   override name = "NeedsApproval";
 }
 
+/**
+ * A tool throws this if it cannot tell whether it has acted. The program gets the error, and a
+ * rerun's same call is `repeated`.
+ */
+export class OutcomeUnknown extends Error {
+  override name = "OutcomeUnknown";
+}
+
 /** A call whose tool threw `NeedsApproval`. */
 export interface PendingCall {
   name: string;

@@ -11,6 +11,7 @@ export type { Tls } from "./connection.js";
 export {
   ApprovalRequired,
   NeedsApproval,
+  OutcomeUnknown,
   type PendingCall,
   PolicyError,
   ProgramError,

@@ -2,7 +2,7 @@
 
 import { create } from "@bufbuild/protobuf";
 import type { CallHistory, CallRecord } from "./call-history.js";
-import { messageOf, NeedsApproval, type PendingCall } from "./errors.js";
+import { messageOf, NeedsApproval, OutcomeUnknown, type PendingCall } from "./errors.js";
 import { type Call, type Reply, ReplySchema } from "./generated/sandglass/v1/execution_pb.js";
 import { readJson, writeJson } from "./json.js";
 
@@ -108,7 +108,8 @@ export class ToolCalls {
     const work = this.#carryOut(running, record, previous).then(() => {
       if (UNFINISHED.get(idempotencyKey) === work) UNFINISHED.delete(idempotencyKey);
       this.#running.delete(running);
-      if (record.outcome !== "unanswered") this.events.answered(replyOf(call.callId, record));
+      const hasReply = record.outcome !== "unanswered" || record.error !== undefined;
+      if (hasReply) this.events.answered(replyOf(call.callId, record));
       if (this.pending.length > 0 && this.#running.size === 0) this.events.suspended();
       return record;
     });
@@ -163,7 +164,7 @@ export class ToolCalls {
       this.history.remove(record);
     } else if (!this.#cancelled) {
       // A tool that was cancelled may have been halfway, so its outcome stays unknown.
-      record.outcome = "threw";
+      if (!(thrown instanceof OutcomeUnknown)) record.outcome = "threw";
       record.error = needsApproval
         ? `${name} needs approval, which only a durable run can wait for`
         : messageOf(thrown);

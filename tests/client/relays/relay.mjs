@@ -1,7 +1,15 @@
 // The TypeScript client behind the line protocol that dialogue.py describes.
 
 import { createInterface } from "node:readline";
-import { CodeMode, NeedsApproval, readJson, Sandglass, SandglassError, writeJson } from "sandglass";
+import {
+  CodeMode,
+  NeedsApproval,
+  OutcomeUnknown,
+  readJson,
+  Sandglass,
+  SandglassError,
+  writeJson,
+} from "sandglass";
 
 const client = new Sandglass(process.argv[2], JSON.parse(process.argv[3]));
 const answers = [];
@@ -27,6 +35,7 @@ function attendance(order) {
 const actions = {
   return: ({ id, json }) => answers[id].resolve(readJson(json)),
   throw: ({ id, message }) => answers[id].reject(new Error(message)),
+  doubt: ({ id }) => answers[id].reject(new OutcomeUnknown("no word")),
   ask: ({ id }) => answers[id].reject(new NeedsApproval()),
   cancel: () => controller.abort(),
   async run(order) {

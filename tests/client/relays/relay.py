@@ -95,6 +95,8 @@ class Relay:
                 self.answers[order["id"]].set_result(json.loads(order["json"]))
             case "throw":
                 self.answers[order["id"]].set_exception(RuntimeError(order["message"]))
+            case "doubt":
+                self.answers[order["id"]].set_exception(sandglass.OutcomeUnknown("no word"))
             case "ask":
                 self.answers[order["id"]].set_exception(sandglass.NeedsApproval())
             case "cancel":

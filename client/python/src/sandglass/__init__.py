@@ -9,6 +9,7 @@ from sandglass.connection import Tls
 from sandglass.errors import (
     ApprovalRequired,
     NeedsApproval,
+    OutcomeUnknown,
     PendingCall,
     PolicyError,
     ProgramError,
@@ -39,6 +40,7 @@ __all__ = [
     "LogLine",
     "NeedsApproval",
     "OpaqueValue",
+    "OutcomeUnknown",
     "PendingCall",
     "Policy",
     "PolicyError",

@@ -78,6 +78,11 @@ class NeedsApproval(Exception):
     """A tool raises this, before it acts, to put the run aside until somebody has decided."""
 
 
+class OutcomeUnknown(Exception):
+    """A tool raises this if it cannot tell whether it has acted. The program gets the error, and a
+    rerun's same call is `repeated`."""
+
+
 @dataclass(frozen=True)
 class PendingCall:
     """A call whose tool raised `NeedsApproval`."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sandglass.call_history import CallHistory, CallRecord
-from sandglass.errors import NeedsApproval, PendingCall, message_of
+from sandglass.errors import NeedsApproval, OutcomeUnknown, PendingCall, message_of
 from sandglass.threads import in_thread
 from sandglass.v1.execution_pb2 import Call, Reply
 from sandglass.values import read_json, write_json
@@ -153,14 +153,15 @@ class ToolCalls:
             # A tool that was cancelled may have been halfway, so its outcome stays unknown.
             refusal = f"{call.name} needs approval, which only a durable run can wait for"
             record.error = refusal if needs_approval else message_of(error)
-            record.outcome = "threw"
+            if not isinstance(error, OutcomeUnknown):
+                record.outcome = "threw"
 
     def _finish(self, call: ToolCall, record: CallRecord, task: asyncio.Task[CallRecord]) -> None:
         if _unfinished.get(call.idempotency_key) is task:
             del _unfinished[call.idempotency_key]
         del self._running[call]
         self._interruptible.discard(call)
-        if record.outcome != "unanswered":
+        if record.outcome != "unanswered" or record.error is not None:
             self._on_answer(
                 Reply(call_id=record.call_id, value_json=record.value_json, error=record.error)
             )

@@ -13,7 +13,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { messageOf } from "../errors.js";
+import { messageOf, OutcomeUnknown } from "../errors.js";
 import type { ServerEntry } from "./config.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
@@ -134,6 +134,6 @@ export class Link {
       return new SessionExpired(messageOf(cause));
     }
     const reason = reasonOf((this.lost && this.#lastError) || cause);
-    return new Error(`${reason}. The call may have taken effect`, { cause });
+    return new OutcomeUnknown(`${reason}. The call may have taken effect`, { cause });
   }
 }

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import { type CodeTool, declareTools } from "../declarations.js";
-import { messageOf } from "../errors.js";
+import { messageOf, OutcomeUnknown } from "../errors.js";
 import { mayHoldBigInt, readJson } from "../json.js";
 import type { ToolCall } from "../tool-calls.js";
 import type { ServerEntry } from "./config.js";
@@ -120,7 +120,8 @@ export class Upstream {
     const result = await send()
       .catch((error: unknown) => (error instanceof SessionExpired ? send() : Promise.reject(error)))
       .catch((cause: unknown) => {
-        throw new Error(`the MCP server ${this.namespace} failed: ${reasonOf(cause)}`);
+        const Class = cause instanceof OutcomeUnknown ? OutcomeUnknown : Error;
+        throw new Class(`the MCP server ${this.namespace} failed: ${reasonOf(cause)}`);
       });
     return plainValueOf(result);
   }
