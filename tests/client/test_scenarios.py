@@ -349,6 +349,20 @@ class WithKeysAndReruns(EveryClient):
         self.returns(self.rerun_a_payment_in_doubt(), "paid")
         self.gives("paid")
 
+    def test_a_repeated_call_keeps_its_key_through_an_approval(self):
+        payment = self.rerun_a_payment_in_doubt()
+        self.asks_approval(payment)
+        self.resume(self.fails("approval", pending=[payment["key"]]))
+        self.called("Shop.pay", key=payment["key"], repeated=True, approved=True)
+
+    def test_a_repeated_call_keeps_its_key_through_a_refusal(self):
+        payment = self.rerun_a_payment_in_doubt()
+        self.asks_approval(payment)
+        self.resume(self.fails("approval"), approve=False)
+        self.fails("runtime", "not approved")
+        self.begin("await Shop.pay()", SHOP, reuse=True)
+        self.called("Shop.pay", key=payment["key"], repeated=True)
+
     def continue_on_the_command_line(self, failure, replies=""):
         """Leaves a call open there, and returns `failure` with the snapshot as it then is."""
         path = self.folder / self.write("s", bytes.fromhex(failure["snapshot"]))

@@ -72,6 +72,15 @@ export function replyOf(callId: bigint, answer: Pick<CallRecord, "valueJson" | "
   return reply;
 }
 
+/** The call did not reach its tool. */
+class Refused extends Error {}
+
+/** An attempt that was stopped before it began says nothing about the one before it. */
+function leavesOutcomeUnknown(call: ToolCall, thrown: unknown): boolean {
+  const neverBegan = thrown instanceof NeedsApproval || thrown instanceof Refused;
+  return thrown instanceof OutcomeUnknown || (call.repeated && neverBegan);
+}
+
 export class ToolCalls {
   readonly tools: Tools;
   readonly pending: PendingCall[] = [];
@@ -135,7 +144,7 @@ export class ToolCalls {
     try {
       value = await this.#invoke(call, record.argsJson);
     } catch (thrown) {
-      return this.#recordThrow(record, thrown);
+      return this.#recordThrow(call, record, thrown);
     }
     record.outcome = "returned";
     try {
@@ -147,24 +156,24 @@ export class ToolCalls {
 
   #invoke(call: RunningCall, argsJson: string): unknown {
     const tool = this.has(call.name) ? this.tools[call.name] : undefined;
-    if (!tool) throw new Error(`no tool answers ${call.name}`);
+    if (!tool) throw new Refused(`no tool answers ${call.name}`);
     if (this.decisions[call.idempotencyKey] === false) {
-      throw new Error(`${call.name} was not approved`);
+      throw new Refused(`${call.name} was not approved`);
     }
     const args = readJson(argsJson) as unknown[];
     return typeof tool === "function" ? tool(...args) : tool.handler(call, ...args);
   }
 
-  #recordThrow(record: CallRecord, thrown: unknown): void {
+  #recordThrow(call: ToolCall, record: CallRecord, thrown: unknown): void {
     const { name, argsJson, idempotencyKey } = record;
     const needsApproval = thrown instanceof NeedsApproval;
     if (needsApproval && this.durable) {
       const args = readJson(argsJson) as unknown[];
       this.pending.push({ name, args, idempotencyKey, reason: thrown.message });
-      this.history.remove(record);
+      if (!call.repeated) this.history.remove(record);
     } else if (!this.#cancelled) {
       // A tool that was cancelled may have been halfway, so its outcome stays unknown.
-      if (!(thrown instanceof OutcomeUnknown)) record.outcome = "threw";
+      if (!leavesOutcomeUnknown(call, thrown)) record.outcome = "threw";
       record.error = needsApproval
         ? `${name} needs approval, which only a durable run can wait for`
         : messageOf(thrown);

@@ -49,9 +49,19 @@ _current_call: contextvars.ContextVar[ToolCall] = contextvars.ContextVar("sandgl
 _unfinished: dict[str, asyncio.Task[CallRecord]] = {}
 
 
+class _Refused(Exception):
+    """The call did not reach its tool."""
+
+
 def current_call() -> ToolCall:
     """The call that the calling tool is answering. Outside a tool it raises LookupError."""
     return _current_call.get()
+
+
+def _leaves_outcome_unknown(call: ToolCall, error: BaseException) -> bool:
+    """An attempt that was stopped before it began says nothing about the one before it."""
+    never_began = isinstance(error, NeedsApproval | _Refused)
+    return isinstance(error, OutcomeUnknown) or (call.repeated and never_began)
 
 
 class ToolCalls:
@@ -123,9 +133,9 @@ class ToolCalls:
     async def _invoke(self, call: ToolCall, args_json: str) -> object:
         tool = self.tools.get(call.name)
         if tool is None:
-            raise LookupError(f"no tool answers {call.name}")
+            raise _Refused(f"no tool answers {call.name}")
         if self._decisions.get(call.idempotency_key) is False:
-            raise PermissionError(f"{call.name} was not approved")
+            raise _Refused(f"{call.name} was not approved")
         _current_call.set(call)
         args = read_json(args_json)
         value = tool(*args) if inspect.iscoroutinefunction(tool) else await in_thread(tool, *args)
@@ -148,12 +158,13 @@ class ToolCalls:
         if needs_approval and self._durable:
             args = read_json(record.args_json)
             self.pending.append(PendingCall(call.name, args, call.idempotency_key, str(error)))
-            self._history.remove(record)
+            if not call.repeated:
+                self._history.remove(record)
         elif not call.cancelled.is_set():
             # A tool that was cancelled may have been halfway, so its outcome stays unknown.
             refusal = f"{call.name} needs approval, which only a durable run can wait for"
             record.error = refusal if needs_approval else message_of(error)
-            if not isinstance(error, OutcomeUnknown):
+            if not _leaves_outcome_unknown(call, error):
                 record.outcome = "threw"
 
     def _finish(self, call: ToolCall, record: CallRecord, task: asyncio.Task[CallRecord]) -> None:
