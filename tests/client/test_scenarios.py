@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 
 import dialogue
-from harness import BIN, TIMEOUT
+from harness import BIN, ROOT, TIMEOUT
 
 ID = 2**63 - 1
 ORDER = """const price = await Shop.quote("ink"); console.log("quoted");
@@ -240,6 +240,19 @@ class EveryClient:
         server, _ = self.start_order_on_the_first_of_two_servers(durable=False)
         server.kill()
         self.fails("unavailable", server.address)
+
+    def test_a_torn_append_to_a_version_1_file_is_dropped(self):
+        whole = (ROOT / "tests/end_to_end/data/version-1.snapshot").read_bytes()
+        self.connect()
+        self.begin("1", ["T.f"])
+        self.gives(1)
+        self.resume({"snapshot": (whole + b"\x1a\x10\x08").hex()})
+        for _ in range(2):
+            self.returns(self.expect(call="T.f"), "again")
+        self.expect(log="ended")
+        self.gives(["one", "again", "again"])
+        self.resume({"snapshot": whole[:-1].hex()})
+        self.fails("snapshot")
 
     def test_each_client_resumes_the_snapshot_of_an_approval(self):
         self.connect()

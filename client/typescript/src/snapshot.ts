@@ -2,6 +2,7 @@
 
 import { createHash, randomUUID } from "node:crypto";
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { CallHistory, type CallRecord } from "./call-history.js";
 import { errorOf } from "./errors.js";
 import { CallerRecordSchema, type RecordedCall } from "./generated/sandglass/v1/caller_pb.js";
@@ -14,6 +15,9 @@ import {
 } from "./generated/sandglass/v1/journal_pb.js";
 
 const VERSION = 1;
+// A file that grows in place begins with its digest, and then has its snapshot's tag and length.
+const DIGEST_PREFIX = Buffer.from([0x12, 0x20]);
+const LENGTH_OFFSET = 35;
 const OUTCOMES = {
   returned: CallOutcome.RETURNED,
   threw: CallOutcome.THREW,
@@ -77,9 +81,17 @@ function historyFromJournal({ journal, replies }: Snapshot): CallHistory {
   return new CallHistory(runId, calls, []);
 }
 
+/** Drops what follows the stated length: an addition whose writer died before it could count. */
+function committedPart(bytes: Uint8Array): Uint8Array {
+  if (!DIGEST_PREFIX.equals(bytes.subarray(0, DIGEST_PREFIX.length))) return bytes;
+  const reader = new BinaryReader(bytes.subarray(LENGTH_OFFSET));
+  const length = reader.uint32();
+  return bytes.subarray(0, LENGTH_OFFSET + reader.pos + length);
+}
+
 function sealedContents(bytes: Uint8Array): Uint8Array | undefined {
   try {
-    const sealed = fromBinary(SealedSnapshotSchema, bytes);
+    const sealed = fromBinary(SealedSnapshotSchema, committedPart(bytes));
     return sha256(sealed.snapshot).equals(sealed.sha256) ? sealed.snapshot : undefined;
   } catch {
     return undefined;

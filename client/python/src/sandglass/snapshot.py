@@ -1,6 +1,7 @@
 """Snapshots as they are stored: docs/snapshots.md has the format."""
 
 import hashlib
+import re
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -15,6 +16,8 @@ from sandglass.v1.execution_pb2 import CallOutcome, Start
 from sandglass.v1.journal_pb2 import JOURNAL_KIND_CALL, SealedSnapshot, Snapshot
 
 _VERSION = 1
+# The header of a file that grows in place: the digest, and then the length as a padded varint.
+_GROWING_HEADER = re.compile(rb"\x12\x20.{32}\x0a([\x80-\xff]{4}[\x00-\x7f])", re.DOTALL)
 
 
 @dataclass
@@ -67,9 +70,18 @@ def _history_from_journal(snapshot: Snapshot) -> CallHistory:
     return CallHistory(run_id, calls, [])
 
 
+def _committed_part(data: bytes) -> bytes:
+    """Drops what follows the stated length: an addition whose writer died before it could count."""
+    header = _GROWING_HEADER.match(data)
+    if not header:
+        return data
+    length = sum((byte & 0x7F) << (7 * place) for place, byte in enumerate(header[1]))
+    return data[: header.end() + length]
+
+
 def unseal(data: bytes) -> RunRecord:
     try:
-        sealed = SealedSnapshot.FromString(data)
+        sealed = SealedSnapshot.FromString(_committed_part(data))
     except DecodeError:
         sealed = SealedSnapshot()
     if hashlib.sha256(sealed.snapshot).digest() != sealed.sha256:
