@@ -304,6 +304,20 @@ class Connections(unittest.TestCase):
         with mock.patch.dict(os.environ, PATH="/nonexistent"), Sandglass() as client:
             self.assertRaisesRegex(sandglass.UnavailableError, "not found", client.run, "1")
 
+    def test_a_private_server_that_dies_is_started_again(self):
+        def kill_server():
+            process = client._inner._connector._private_server._process
+            process.kill()
+            process.wait()
+            return "killed"
+
+        with Sandglass() as client:
+            self.assertEqual(client.run("T.kill()", tools={"T.kill": kill_server}).value, "killed")
+            program_id = client.compile("1").program_id
+            kill_server()
+            self.assertEqual(client.compile("1").program_id, program_id)
+            self.assertEqual(client.run("2").value, 2)
+
     def test_one_client_in_successive_event_loops(self):
         client = AsyncSandglass()
         self.assertEqual([asyncio.run(client.run(f"{n}")).value for n in (1, 2)], [1, 2])

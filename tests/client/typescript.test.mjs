@@ -1,7 +1,7 @@
 // What is particular to the TypeScript client. It needs sandglassd on PATH.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { ChildProcess, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
@@ -264,6 +264,33 @@ function runProgram(body, env) {
 
 test("no sandglassd on the path", () => {
   assert.match(runProgram("await client.run('1')", { PATH: "/nonexistent" }).stderr, /not found/);
+});
+
+test("a private server that failed to start is tried again", () => {
+  const body = `const { PATH } = process.env;
+    process.env.PATH = "/nonexistent";
+    const { code } = await client.run("1").catch((error) => error);
+    process.env.PATH = PATH;
+    console.log(code, (await client.run("2")).json);`;
+  assert.equal(runProgram(body).stdout, "unavailable 2\n");
+});
+
+test("a private server that dies is started again", async (t) => {
+  const launches = t.mock.method(ChildProcess.prototype, "spawn").mock;
+  async function killServer() {
+    const server = launches.calls.at(-1).this;
+    server.ref();
+    server.kill("SIGKILL");
+    await once(server, "exit");
+    return "killed";
+  }
+  const own = new Sandglass();
+  t.after(() => own.close());
+  assert.equal((await own.run("T.kill()", { tools: { "T.kill": killServer } })).value, "killed");
+  const { programId } = await own.compile("1");
+  await killServer();
+  assert.equal((await own.compile("1")).programId, programId);
+  assert.equal((await own.run("2")).value, 2);
 });
 
 test("a private server ends with its process, which it does not keep alive", async () => {

@@ -43,6 +43,8 @@ export class Sandglass implements AsyncDisposable {
   /** Describes a program without running it. */
   async compile(source: string, options: requests.CompileOptions = {}): Promise<CompiledProgram> {
     const request = requests.compileRequestOf(source, options);
+    // One more try than there are addresses, if the first may be on a stale connection.
+    const maxTries = this.#connector.addressCount + (this.#compileConnection ? 1 : 0);
     for (let tries = 1; ; tries++) {
       const connection = (this.#compileConnection ??= this.#connector.connect());
       try {
@@ -53,7 +55,7 @@ export class Sandglass implements AsyncDisposable {
       } catch (error) {
         if (!(error instanceof UnavailableError) || error.code !== "unavailable") throw error;
         if (connection === this.#compileConnection) this.#dropCompileConnection();
-        if (tries >= this.#connector.addressCount) throw error;
+        if (tries >= maxTries) throw error;
       }
     }
   }

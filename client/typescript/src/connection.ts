@@ -207,13 +207,20 @@ export class Connector {
     if (this.#closed) throw errorOf(CLOSED);
     const address =
       this.#addresses[this.#connectionsMade++ % this.addressCount] ??
-      (await (this.#privateServer ??= new PrivateServer()).address);
+      (await this.#livePrivateServer().address);
     return new Connection(address, this.options);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await this.#privateServer?.close();
+  }
+
+  #livePrivateServer(): PrivateServer {
+    if (this.#privateServer && !this.#privateServer.hasEnded) return this.#privateServer;
+    void this.#privateServer?.close();
+    this.#privateServer = new PrivateServer();
+    return this.#privateServer;
   }
 
   #faultInOptions(): string | undefined {

@@ -30,9 +30,14 @@ export class PrivateServer {
     this.address = this.#awaitListening();
   }
 
-  async close(): Promise<void> {
+  /** It failed to start, or has died since. */
+  get hasEnded(): boolean {
     const { pid, exitCode, signalCode } = this.#process;
-    if (pid !== undefined && exitCode === null && signalCode === null) {
+    return pid === undefined || exitCode !== null || signalCode !== null;
+  }
+
+  async close(): Promise<void> {
+    if (!this.hasEnded) {
       this.#process.ref();
       this.#process.stdin.end();
       await once(this.#process, "exit");
@@ -50,6 +55,7 @@ export class PrivateServer {
       (this.#process.stdin as Socket).unref();
       return `unix:${this.#folder}/socket`;
     }
+    await this.close();
     const message = `no address was given, and sandglassd did not start from PATH: ${log.trim()}`;
     throw errorOf({ code: "unavailable", message });
   }

@@ -184,10 +184,8 @@ class Connector:
             self._owner_pid = os.getpid()
             if self._closed:
                 raise error_of(CLOSED)
-            if not self._addresses:
-                self._private_server = PrivateServer()
-                self._addresses = [self._private_server.address]
-            address = self._addresses[self._connections_made % self.address_count]
+            addresses = self._addresses or [self._live_private_server().address]
+            address = addresses[self._connections_made % self.address_count]
             self._connections_made += 1
             connection = Connection(address, self._options)
             self._connections.add(connection)
@@ -235,6 +233,13 @@ class Connector:
             connection.close()
         if server:
             server.close()
+
+    def _live_private_server(self) -> PrivateServer:
+        if self._private_server and self._private_server.has_ended():
+            dead, self._private_server = self._private_server, None
+            dead.close()
+        self._private_server = self._private_server or PrivateServer()
+        return self._private_server
 
     def _was_forked(self) -> bool:
         return self._owner_pid not in (None, os.getpid())

@@ -38,6 +38,9 @@ class PrivateServer:
         message = f"no address was given, and sandglassd did not start from PATH: {log.strip()}"
         raise new_error("unavailable", message)
 
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def close(self) -> None:
         # A line as well, since a forked child may be holding the pipe open.
         with contextlib.suppress(BrokenPipeError), self._process:
