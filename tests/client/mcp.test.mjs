@@ -287,3 +287,16 @@ test("an empty setting is not taken for an absent one", () => {
   const nowhere = write("nowhere.json", { mcpServers: { odd: { ...odd, cwd: "" } } });
   assert.match(refusalOf([nowhere]), /it is empty\n.*odd\.cwd/);
 });
+
+test("credentials that fetch would quote are refused, and not shown", () => {
+  for (const [entry, words] of [
+    [{ url: "http://ada:hush@127.0.0.1:1/mcp" }, /credentials in headers/],
+    [{ url: "http://hush@127.0.0.1:1/mcp" }, /credentials in headers/],
+    [{ url: "http://ada:hush@" }, /Invalid URL/],
+    [{ url: "http://127.0.0.1:1/mcp", headers: { Key: "hush\nhush" } }, /no header can/],
+  ]) {
+    const refusal = refusalOf([write("secret.json", { mcpServers: { entry } })]);
+    assert.match(refusal, words);
+    assert.doesNotMatch(refusal, /hush/);
+  }
+});

@@ -9,6 +9,21 @@ import { type Policy, policyOf } from "../requests.js";
 // ${NAME} and ${NAME:-default} take values from the environment.
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
+function hasNoCredentials(url: string): boolean {
+  if (!URL.canParse(url)) return true;
+  const { username, password } = new URL(url);
+  return !username && !password;
+}
+
+function isHeaderValue(value: string): boolean {
+  try {
+    new Headers({ name: value });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const Text = z.string().transform((text, context) =>
   text.replace(VARIABLE, (written, name: string, fallback?: string) => {
     const value = process.env[name] ?? fallback;
@@ -17,15 +32,18 @@ const Text = z.string().transform((text, context) =>
   }),
 );
 const FilledText = Text.refine((text) => text !== "", "it is empty");
+// `fetch` would refuse these with an error that quotes them, and the model is shown such errors.
+const Url = Text.pipe(z.url().refine(hasNoCredentials, "give credentials in headers, not the url"));
+const HeaderValue = Text.refine(isHeaderValue, "it has a character that no header can");
 const ServerEntry = z
   .object({
     command: FilledText.optional(),
     args: z.array(Text).optional(),
     env: z.record(z.string(), Text).optional(),
     cwd: FilledText.optional(),
-    url: Text.pipe(z.url()).optional(),
+    url: Url.optional(),
     type: z.string().optional(),
-    headers: z.record(z.string(), Text).optional(),
+    headers: z.record(z.string(), HeaderValue).optional(),
   })
   .refine((entry) => !entry.command !== !entry.url, "give either a command or a url");
 const Disabled = z.object({ disabled: z.literal(true) });
