@@ -4,6 +4,7 @@ import dataclasses
 import datetime
 import enum
 import inspect
+import json
 import types
 import typing
 import uuid
@@ -46,11 +47,27 @@ def _is_record(hint: object) -> bool:
     return typing.is_typeddict(hint) or dataclasses.is_dataclass(hint)
 
 
-def _is_required(record: Any, name: str) -> bool:
+def _field_hints(record: Any) -> dict[str, Any]:
+    """Not every annotation of a dataclass is a field: `KW_ONLY` and a `ClassVar` are not."""
+    hints = hints_of(record)
     if typing.is_typeddict(record):
-        return name in record.__required_keys__
-    field = record.__dataclass_fields__[name]
-    return field.default is field.default_factory is dataclasses.MISSING
+        return hints
+    return {field.name: hints[field.name] for field in dataclasses.fields(record)}
+
+
+def _is_required(record: Any, name: str, hint: Any) -> bool:
+    if not typing.is_typeddict(record):
+        field = record.__dataclass_fields__[name]
+        return field.init and field.default is field.default_factory is dataclasses.MISSING
+    # `__required_keys__` misses a qualifier in an annotation that was postponed.
+    qualifier = get_origin(get_args(hint)[0] if get_origin(hint) is Annotated else hint)
+    if qualifier in (Required, NotRequired):
+        return qualifier is Required
+    return name in record.__required_keys__
+
+
+def _required_fields(record: Any, hints: Mapping[str, Any]) -> list[str]:
+    return [name for name, hint in hints.items() if _is_required(record, name, hint)]
 
 
 class SchemaBuilder:
@@ -97,13 +114,11 @@ class SchemaBuilder:
         if hasattr(record, "model_json_schema"):  # Pydantic's models.
             schema = record.model_json_schema(ref_template=f"#/$defs/{name}/$defs/{{model}}")
         else:
-            fields = hints_of(record)
-            if dataclasses.is_dataclass(record):
-                fields = {field.name: fields[field.name] for field in dataclasses.fields(record)}
+            fields = _field_hints(record)
             schema = {
                 "type": "object",
                 "properties": {field: self.schema_of(hint) for field, hint in fields.items()},
-                "required": [field for field in fields if _is_required(record, field)],
+                "required": _required_fields(record, fields),
             }
         self._definitions[name] = schema
         return name
@@ -152,15 +167,29 @@ def _union_value(members: tuple[Any, ...], value: Any, path: str) -> Any:
     raise TypeError(", or ".join(refusals))
 
 
+def _key_for(hint: Any, key: str, path: str) -> Any:
+    """JSON's keys are all text, so a number or a boolean comes spelt out."""
+    place = f"the key {write_json(key)} of {path}"
+    try:
+        return value_for(hint, key, place)
+    except TypeError as refusal:
+        try:
+            return value_for(hint, json.loads(key), place)
+        except ValueError:
+            raise refusal from None
+
+
 def _container_value(origin: Any, args: tuple[Any, ...], value: Any, path: str) -> Any:
     if _is_record(origin):
-        fields = hints_of(origin)
-        required = [name for name in fields if _is_required(origin, name)]
-        return origin(**fields_for(fields, required, value, path))
+        fields = _field_hints(origin)
+        return origin(**fields_for(fields, _required_fields(origin, fields), value, path))
     if _is_a(origin, Mapping):
         _require(value, (dict,), "an object", path)
-        member = (Any, *args)[-1]
-        return {key: value_for(member, inner, f"{path}.{key}") for key, inner in value.items()}
+        key_hint, member_hint = (*args, Any)[0], (Any, *args)[-1]
+        return {
+            _key_for(key_hint, key, path): value_for(member_hint, inner, f"{path}.{key}")
+            for key, inner in value.items()
+        }
     _require(value, (list,), "an array", path)
     is_fixed = origin is tuple and args and args[-1] is not ...
     hints = args if is_fixed else (*args, Any)[:1] * len(value)
