@@ -64,7 +64,7 @@ struct Compiled {
 };
 
 // Fails with `syntax`, `unsupported` or `limit`; the failure has no location. A `meter` is charged
-// the steps as they are taken. Uses less than 200 KB of stack.
+// the steps as they are taken. Uses about 300 KB of stack at most.
 Result<Compiled> Compile(std::u16string_view source, Flags flags, Meter* meter = nullptr);
 
 // Checks the literal /source/flags, given in UTF-8, in time proportional to its length. Fails as
