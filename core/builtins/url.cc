@@ -51,13 +51,20 @@ class Url : public Object {
   // The receiver, brought up to date with its searchParams.
   static Url* This(Vm& vm, const Arguments& args) {
     Url* url = ThisAs<Url>(vm, args.this_value);
-    if (url->params_ != nullptr && std::exchange(url->params_->edited, false)) {
-      String* query = url->params_->Serialize(vm);
-      if (query->length() > 0) query = String::Concat(vm, String::FromUnit(vm, '?'), query);
-      CheckSize(query->length());
+    if (String* query = url->EditedQuery(vm)) {
       url->parts_[IndexOf(&UrlRecord::search)] = query;
+      url->params_->edited = false;
     }
     return url;
+  }
+
+  // Null unless its searchParams have changed since it was brought up to date.
+  String* EditedQuery(Vm& vm) const {
+    if (params_ == nullptr || !params_->edited) return nullptr;
+    String* query = params_->Serialize(vm);
+    if (query->length() > 0) query = String::Concat(vm, String::FromUnit(vm, '?'), query);
+    CheckSize(query->length());
+    return query;
   }
 
   String* part(size_t index) const { return parts_[index]; }
@@ -201,7 +208,12 @@ constexpr Method kStatics[] = {{"canParse", 1, &CanParse}, {"parse", 1, &Parse}}
 }  // namespace
 
 String* HrefOf(Vm& vm, Object* object) {
-  return object->As<Url>() != nullptr ? kGetHref(vm, {object}).AsString() : nullptr;
+  const Url* url = object->As<Url>();
+  if (url == nullptr) return nullptr;
+  String* query = url->EditedQuery(vm);
+  UrlRecord record = url->Load(vm);
+  if (query != nullptr) record.search = query->ToUtf8(vm);
+  return String::FromLatin1(vm, record.Serialize());
 }
 
 void InstallUrl(RealmBuilder& realm) {

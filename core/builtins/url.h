@@ -4,7 +4,8 @@
 
 namespace sandglass {
 
-// The whole text of a URL, or null if `object` is anything else. Runs no script.
+// The whole text of a URL, or null if `object` is anything else. Runs no script, and changes
+// nothing.
 String* HrefOf(Vm& vm, Object* object);
 
 }  // namespace sandglass

@@ -131,6 +131,20 @@ TEST_F(SessionTest, LookingRunsNoScriptAndUsesNoFuel) {
   EXPECT_EQ(session_.usage().fuel, fuel);
 }
 
+TEST_F(SessionTest, LookingAtAUrlChangesNothing) {
+  for (const int pairs : {2, 20'000}) {
+    const auto fuel_to_read_it = [&](bool looks) {
+      session_ = Session({});
+      Evaluate("const url = new URL('http://a.test/'); for (let i = 0; i < " +
+               std::to_string(pairs) + "; i++) url.searchParams.append('a', 'b')");
+      if (looks) session_.State();
+      EXPECT_EQ(Evaluate("url.search.length"), std::to_string(4 * pairs));
+      return session_.usage().fuel;
+    };
+    EXPECT_EQ(fuel_to_read_it(true), fuel_to_read_it(false));
+  }
+}
+
 TEST_F(SessionTest, LookingShowsOnlySoMuch) {
   session_ = Session({});
   Evaluate(
