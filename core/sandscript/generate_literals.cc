@@ -7,6 +7,7 @@
 #include "core/sandscript/characters.h"
 #include "core/sandscript/code_generator.h"
 #include "core/sandscript/runtime.h"
+#include "core/vm/array.h"
 
 namespace sandglass::sandscript {
 namespace {
@@ -86,6 +87,10 @@ void CodeGenerator::EmitRegExp(const RegExpLiteral& literal, Register result) {
   code_.CallNative(result, runtime::NewRegExp,
                    {Constant(literal.pattern), Value::Int(literal.flags)});
 }
+
+// NewArray puts its operands in the array's own cell, which the collector takes for a small one.
+static_assert(sizeof(Array) + FunctionBuilder::kMaxOperands * sizeof(Value) <=
+              Heap::kMaxSmallCellBytes);
 
 void CodeGenerator::EmitArray(const List<Node*>& elements, VariableSet writes, Register result) {
   size_t next = 0;
