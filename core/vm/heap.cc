@@ -27,6 +27,8 @@ namespace {
 constexpr size_t kMinSpanBytes = 32;
 constexpr int kMaxFutileCollections = 4;
 constexpr int kDeadCellPattern = 0xDB;
+// So that no count of values reaches 2^30, and sums of counts fit in 32 bits.
+constexpr size_t kLargestHeapBytes = size_t{8} << 30;
 
 // Each is about a millisecond's work.
 constexpr size_t kBlocksSweptPerPiece = 128;
@@ -41,9 +43,14 @@ Cell* MarkAsFree(char* begin, char* end) {
   return cell;
 }
 
+HeapOptions WithinLargestHeap(HeapOptions options) {
+  options.limit_bytes = std::min(options.limit_bytes, kLargestHeapBytes);
+  return options;
+}
+
 }  // namespace
 
-Heap::Heap(Vm& vm, const HeapOptions& options) : vm_(vm), options_(options) {}
+Heap::Heap(Vm& vm, const HeapOptions& options) : vm_(vm), options_(WithinLargestHeap(options)) {}
 
 Heap::~Heap() {
   for (Region* region : {swept_blocks_, unswept_blocks_, large_cells_, dead_large_cells_}) {

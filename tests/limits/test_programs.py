@@ -132,6 +132,11 @@ class SandScript(LimitTest):
             ],
         )
 
+    def test_memory_whatever_the_quota(self):
+        plenty = ["--memory", str(1 << 40), "--fuel", str(1 << 40)]
+        source = self.write("a.js", "new Array(2 ** 30).with(0, 1)")
+        self.assert_fails("memory", str(8 << 30), source, *plenty)
+
     def test_entries_of_a_collection(self):
         endless = "const set = new Set(); for (let i = 0; ; i++) set.add(i)"
         quotas = ["--memory", "4GiB", "--fuel", "2000000000"]
