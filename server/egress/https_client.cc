@@ -183,7 +183,19 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void ReadBody() {
     const bool is_interim = parser_->get().result_int() / 100 == 1;
     if (is_interim) return Read();
-    http::async_read(stream_, buffer_, *parser_, Then(&Exchange::Respond));
+    parser_->eager(true);
+    ReadMoreOfBody();
+  }
+
+  void ReadMoreOfBody() {
+    const size_t bytes = parser_->get().body().size();
+    const size_t more = bytes - std::exchange(admitted_bytes_, bytes);
+    if (request_.admit_body && !request_.admit_body(more)) {
+      return Fail("the responses under way together need more than the memory quota",
+                  ErrorCode::kMemory);
+    }
+    if (parser_->is_done()) return Respond();
+    http::async_read_some(stream_, buffer_, *parser_, Then(&Exchange::ReadMoreOfBody));
   }
 
   void Respond() {
@@ -224,6 +236,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   http::request<http::string_body> message_;
   boost::beast::flat_buffer buffer_{kMaxResponseHeaderBytes};
   std::optional<http::response_parser<http::string_body>> parser_;
+  size_t admitted_bytes_ = 0;
 };
 
 }  // namespace

@@ -25,6 +25,9 @@ struct HttpRequest {
 
   std::chrono::milliseconds timeout{10'000};  // For everything, from the look-up to the last byte.
   size_t max_response_bytes = 16 << 20;
+  // Told, on the client's thread, how much more of the body has come. Returning false ends the
+  // request with `memory`. Empty to take all.
+  std::function<bool(size_t bytes)> admit_body;
   // Addresses or CIDR networks that may be reached although they are not public.
   std::vector<std::string> allowed_networks;
 };

@@ -184,10 +184,13 @@ void ExecutionJob::SendServerRequests() {
 }
 
 void ExecutionJob::TakeServerReplies() {
-  for (Result<Reply>& reply : requests_->TakeEnded()) {
+  while (std::optional<Result<Reply>> ended = requests_->TakeEnded()) {
+    Result<Reply>& reply = *ended;
     if (!reply.ok()) return Fail(reply.failure());
     if (journalled()) Write(*reply, frames().AddJournal().add_replies());
     Deliver(*std::move(reply), /*from_server=*/true);
+    // A large body takes long to turn into JSON.
+    if (Clock::now() >= slice().end) return Wake();
   }
 }
 
@@ -205,6 +208,11 @@ void ExecutionJob::Release() {
 
 std::vector<CallRecord> ExecutionJob::CallsMade() const {
   return execution_ ? execution_->CallsMade() : std::vector<CallRecord>();
+}
+
+uint64_t ExecutionJob::ExtraBytes() const {
+  return (preparation_ ? preparation_->early_reply_bytes : 0) +
+         (requests_ ? requests_->bytes() : 0);
 }
 
 bool ExecutionJob::HoldsStack() const {

@@ -39,9 +39,7 @@ class ExecutionJob final : public Job {
   Usage usage() const override { return execution_ ? execution_->usage() : Usage(); }
   std::vector<CallRecord> CallsMade() const override;
   bool HoldsStack() const override;
-  uint64_t ExtraBytes() const override {
-    return preparation_ ? preparation_->early_reply_bytes : 0;
-  }
+  uint64_t ExtraBytes() const override;
   void OnCall(const HostCall& call) override;
 
   std::optional<Lane> Prepare();

@@ -6,6 +6,17 @@
 #include "server/egress/http_call.h"
 
 namespace sandglass::server {
+namespace {
+
+// OpenSSL's, Asio's and Beast's buffers. Counting them also bounds a tenant's sockets.
+constexpr uint64_t kConnectionBytes = 128 << 10;
+constexpr uint64_t kBytesPerWake = 256 << 10;
+
+void Wake(const std::weak_ptr<Actor>& actor) {
+  if (const auto waiting = actor.lock()) waiting->Wake();
+}
+
+}  // namespace
 
 OutgoingRequests::OutgoingRequests(egress::HttpsClient& client, const EgressSettings& settings,
                                    const RunQuotas& quotas, std::weak_ptr<Actor> actor)
@@ -28,6 +39,7 @@ OutgoingRequests::Taken OutgoingRequests::Offer(const HostCall& call) {
 
   request->allowed_networks = settings_.private_networks;
   request->max_response_bytes = std::min(quotas_.reply_bytes, quotas_.memory_bytes);
+  request->admit_body = BodyCounter(call.id);
   held_.push_back({call.id, *std::move(request)});
   return Taken::kYes;
 }
@@ -40,30 +52,44 @@ void OutgoingRequests::Send() {
         const std::lock_guard lock(mailbox->mutex);
         mailbox->ended.push_back({call_id, std::move(response)});
       }
-      if (const auto waiting = actor.lock()) waiting->Wake();
+      Wake(actor);
     };
     under_way_[held.call_id] = client_.Send(std::move(held.request), std::move(on_end));
   }
 }
 
-std::vector<Result<Reply>> OutgoingRequests::TakeEnded() {
+// The run's quota is enforced here, as bytes arrive. The limits that runs share are enforced by the
+// execution, which is woken for that.
+std::function<bool(size_t)> OutgoingRequests::BodyCounter(uint64_t call_id) const {
+  return [mailbox = mailbox_, actor = actor_, call_id, quota = quotas_.memory_bytes](size_t more) {
+    std::unique_lock lock(mailbox->mutex);
+    mailbox->body_bytes[call_id] += more;
+    const uint64_t total = mailbox->all_body_bytes += more;
+    lock.unlock();
+    if (total / kBytesPerWake != (total - more) / kBytesPerWake) Wake(actor);
+    return total <= quota;
+  };
+}
+
+std::optional<Result<Reply>> OutgoingRequests::TakeEnded() {
   std::unique_lock lock(mailbox_->mutex);
-  const std::vector<Ended> ended = std::exchange(mailbox_->ended, {});
+  if (mailbox_->ended.empty()) return std::nullopt;
+  const auto [call_id, response] = std::move(mailbox_->ended.front());
+  mailbox_->ended.pop_front();
+  if (const auto body = mailbox_->body_bytes.extract(call_id)) {
+    mailbox_->all_body_bytes -= body.mapped();
+  }
   lock.unlock();
 
-  std::vector<Result<Reply>> replies;
-  for (const auto& [call_id, response] : ended) {
-    under_way_.erase(call_id);
-    if (response.ok()) {
-      replies.emplace_back(Reply{.call_id = call_id, .text = egress::ReplyJson(*response)});
-    } else if (response.failure().code == ErrorCode::kRuntime) {
-      replies.emplace_back(
-          Reply{.call_id = call_id, .is_error = true, .text = response.failure().message});
-    } else {
-      replies.emplace_back(response.failure());
-    }
-  }
-  return replies;
+  under_way_.erase(call_id);
+  if (response.ok()) return Reply{.call_id = call_id, .text = egress::ReplyJson(*response)};
+  if (response.failure().code != ErrorCode::kRuntime) return response.failure();
+  return Reply{.call_id = call_id, .is_error = true, .text = response.failure().message};
+}
+
+uint64_t OutgoingRequests::bytes() const {
+  const std::lock_guard lock(mailbox_->mutex);
+  return under_way_.size() * kConnectionBytes + mailbox_->all_body_bytes;
 }
 
 }  // namespace sandglass::server

@@ -3,9 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "core/session/embedder.h"
@@ -24,7 +27,8 @@ class OutgoingRequests {
     kOutcomeUnknown,  // An earlier run may have sent it, and it is not safe to send twice.
   };
 
-  // `actor` is woken when a request has ended. The arguments must outlive this.
+  // `actor` is woken when a request has ended, and as `bytes` grows. The arguments must outlive
+  // this.
   OutgoingRequests(egress::HttpsClient& client, const EgressSettings& settings,
                    const RunQuotas& quotas, std::weak_ptr<Actor> actor);
   ~OutgoingRequests();
@@ -34,9 +38,11 @@ class OutgoingRequests {
   bool has_held() const { return !held_.empty(); }
   void Send();
 
-  // The requests that have ended since the last call. One that could not be completed is an error
-  // that the program sees; a refusal or an exceeded limit is a failure.
-  std::vector<Result<Reply>> TakeEnded();
+  // The next request that has ended, if any has. One that could not be completed is an error that
+  // the program sees; a refusal or an exceeded limit is a failure.
+  std::optional<Result<Reply>> TakeEnded();
+  // The memory of the connections, and of the bodies that have not been taken.
+  uint64_t bytes() const;
   bool idle() const { return held_.empty() && under_way_.empty(); }
 
  private:
@@ -51,8 +57,12 @@ class OutgoingRequests {
   // Shared with the client's thread.
   struct Mailbox {
     std::mutex mutex;
-    std::vector<Ended> ended;
+    std::deque<Ended> ended;
+    std::map<uint64_t, uint64_t> body_bytes;  // By call.
+    uint64_t all_body_bytes = 0;
   };
+
+  std::function<bool(size_t)> BodyCounter(uint64_t call_id) const;
 
   egress::HttpsClient& client_;
   const EgressSettings& settings_;

@@ -130,14 +130,16 @@ TEST(Drain, ARunThatOutlastsTheGracePeriodIsToldItsCalls) {
 // Every name resolves to a private address, and every connection goes to `origin` on loopback.
 class Egress : public testing::Test {
  protected:
-  TestServer ServerWith(const std::string& egress_keys) {
+  TestServer ServerWith(const std::string& egress_keys) { return ServerWith(egress_keys, origin_); }
+
+  static TestServer ServerWith(const std::string& egress_keys, egress::TlsServer& origin) {
     DaemonOptions options = TestServer::Options();
     options.node.https = {
-        .ca_file = origin_.certificate_file(),
+        .ca_file = origin.certificate_file(),
         .resolver = [](const std::string&) { return std::vector<std::string>{"10.1.2.3"}; },
         .connector =
-            [this](const auto&) {
-              return egress::Endpoint{"127.0.0.1", origin_.port()};
+            [&origin](const auto&) {
+              return egress::Endpoint{"127.0.0.1", origin.port()};
             }};
     return TestServer("[tenants.a]\nanonymous = true\n[tenants.a.egress]\n" + egress_keys, options);
   }
@@ -157,6 +159,26 @@ TEST_F(Egress, APrivateAddressIsRefusedUnlessListed) {
   TestServer server = ServerWith("hosts = ['*']");
   EXPECT_THAT(server.Client().Run(Safescript(kFetch) + arguments_),
               Has("failure { code: 'policy' } calls { name: 'httpRequest' }"));
+}
+
+TEST_F(Egress, BodiesThatAreStillArrivingCountAsMemory) {
+  egress::TlsServer origin("api.example.com", "HTTP/1.1 200 OK\r\n\r\n" + std::string(3 << 20, 'x'),
+                           /*stalls=*/true);
+  const std::string fetch_four = Safescript(R"(
+    fetch = (path: string) => {
+      return httpRequest({ host: "api.example.com", path: path, timeout: 60000 })
+    }
+    main = () => { return map(fetch, ["/a", "/b", "/c", "/d"]) })");
+
+  TestServer server = ServerWith(allowed_ + "\n[tenants.a.run]\nmemory_bytes = '8MiB'", origin);
+  v1::Failure failure = server.Client().Run(fetch_four).failure();
+  EXPECT_EQ(failure.code(), "memory");
+  EXPECT_THAT(failure.message(), HasSubstr("responses under way"));
+
+  TestServer small = ServerWith(allowed_ + "\n[tenants.a.limits]\nmemory_bytes = '8MiB'", origin);
+  failure = small.Client().Run(fetch_four).failure();
+  EXPECT_EQ(failure.code(), "memory");
+  EXPECT_THAT(failure.message(), HasSubstr("This tenant's runs together"));
 }
 
 TEST_F(Egress, OtherRequestsGoToTheCaller) {

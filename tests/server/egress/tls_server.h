@@ -12,23 +12,26 @@
 #include <memory>
 #include <string>
 #include <thread>
+#include <vector>
 
 namespace sandglass::egress {
 
 // Accepts one TLS connection on loopback, with a new self-signed certificate for `name`. It sends
-// `response` and hangs up, or, if that is empty, stays silent until the client does.
+// `response` and hangs up, or, if that is empty, stays silent until the client does. If it
+// `stalls`, it sends that to any number of connections instead, and keeps them open.
 class TlsServer {
  public:
-  TlsServer(const std::string& name, std::string response) : response_(std::move(response)) {
+  TlsServer(const std::string& name, std::string response, bool stalls = false)
+      : response_(std::move(response)) {
     std::signal(SIGPIPE, SIG_IGN);
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     if (bind(listener_, reinterpret_cast<sockaddr*>(&address), size) != 0) std::abort();
-    listen(listener_, 1);
+    listen(listener_, SOMAXCONN);
     getsockname(listener_, reinterpret_cast<sockaddr*>(&address), &size);
     port_ = ntohs(address.sin_port);
     MakeCertificate(name);
-    thread_ = std::thread([this] { Serve(); });
+    thread_ = std::thread([this, stalls] { stalls ? ServeAndStall() : Serve(); });
   }
 
   ~TlsServer() {
@@ -78,6 +81,19 @@ class TlsServer {
     }
     SSL_free(ssl);
     close(connection);
+  }
+
+  void ServeAndStall() {
+    std::vector<int> connections;
+    for (int connection = 0; (connection = accept(listener_, nullptr, nullptr)) >= 0;) {
+      connections.push_back(connection);
+      SSL* ssl = SSL_new(context_.get());
+      SSL_set_fd(ssl, connection);
+      if (SSL_accept(ssl) == 1)
+        SSL_write(ssl, response_.data(), static_cast<int>(response_.size()));
+      SSL_free(ssl);
+    }
+    for (const int connection : connections) close(connection);
   }
 
   // One TLS record, which holds a small request whole.
