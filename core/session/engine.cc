@@ -103,6 +103,8 @@ void Engine::RunTask() {
   if (!abort) return;
   if (!secrets_.empty()) abort->message = WithoutQuotedData(abort->message);
   Fail(abort->code, std::move(abort->message), CaptureTrace(vm()));
+  // The frames are on this fiber's stack, which is given away as soon as the task returns.
+  vm().AbandonCalls();
 }
 
 void Engine::Suspend() {

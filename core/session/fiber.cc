@@ -54,6 +54,20 @@ void Arrive([[maybe_unused]] const Side& at, [[maybe_unused]] Side& from) {
 #endif
 }
 
+// Makes AddressSanitizer report a frame that is read after its task has ended. Any walk of the
+// frames reaches the outermost, so the start of the stack is enough.
+void PoisonFrames([[maybe_unused]] const Fiber& fiber) {
+#ifdef SANDGLASS_FIBER_ASAN
+  __asan_poison_memory_region(fiber.stacks().registers.data(), Fiber::kWarmBytes);
+#endif
+}
+
+void UnpoisonFrames([[maybe_unused]] const Fiber& fiber) {
+#ifdef SANDGLASS_FIBER_ASAN
+  __asan_unpoison_memory_region(fiber.stacks().registers.data(), Fiber::kWarmBytes);
+#endif
+}
+
 }  // namespace
 
 // Boost's fiber lives as long as the stack, and runs one task after another.
@@ -167,10 +181,12 @@ std::unique_ptr<Fiber> FiberPool::Take() {
   if (idle_.empty()) return Fiber::Create(budget_);
   std::unique_ptr<Fiber> fiber = std::move(idle_.back());
   idle_.pop_back();
+  UnpoisonFrames(*fiber);
   return fiber;
 }
 
 void FiberPool::Give(std::unique_ptr<Fiber> fiber) {
+  PoisonFrames(*fiber);
   if (idle_.size() < kMaxIdleFibers) idle_.push_back(std::move(fiber));
 }
 

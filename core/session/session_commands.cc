@@ -111,7 +111,6 @@ bool SessionEngine::RunOnce(Pools& pools, FfiEmbedder& embedder) {
 void SessionEngine::TakeFailure(Pools& pools) {
   if (failure_->code == ErrorCode::kUnsupported) {
     // It is raised where a script's exception could be, so only its chunk need end.
-    vm().AbandonCalls();
     body_ = nullptr;
   } else if (failure_->code != ErrorCode::kRuntime) {
     return End(&pools);

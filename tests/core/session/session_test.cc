@@ -116,6 +116,28 @@ TEST_F(SessionTest, AThrowOrARefusalEndsOnlyItsChunk) {
   EXPECT_EQ(Evaluate("go(); await null; await null; a"), "1");
 }
 
+TEST_F(SessionTest, ARefusalDeepInAGeneratorFinishesIt) {
+  session_ = Session({});
+  Evaluate("function dive(n) { if (n) dive(n - 1); else eval('1'); return 1; }");
+  Evaluate("function* steps() { dive(5000); yield 1; } const walk = steps();");
+  EXPECT_THAT(Evaluate("walk.next()"), HasSubstr("unsupported"));
+  EXPECT_EQ(Evaluate("walk.next().done"), "true");
+}
+
+TEST_F(SessionTest, ARefusalLeavesNoFrameOnAStackThatThePoolHasNoRoomFor) {
+  std::vector<Session> sessions;
+  for (int i = 0; i < 100; ++i) {
+    Session& session = sessions.emplace_back(RunOptions());
+    ASSERT_TRUE(session.Parse("function f() {\neval('1') }\nf()").ok());
+    session.SetBreakpoints({{.chunk = 0, .line = 2}});
+    ASSERT_EQ(session.Run(pools_, host_, kWholeRun).pause, Pause::kBreakpoint);
+  }
+  for (Session& session : sessions) {
+    EXPECT_EQ(session.Run(pools_, host_, kWholeRun).error.value().code, ErrorCode::kUnsupported);
+    EXPECT_THAT(session.State().frames, IsEmpty());
+  }
+}
+
 TEST_F(SessionTest, LookingRunsNoScriptAndUsesNoFuel) {
   Evaluate(
       "let runs = 0; const trap = { get x() { return ++runs } };"
