@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -76,8 +77,9 @@ class CodeListing {
   const Function& FunctionAt(uint32_t index) const;
   const std::vector<DecodedInstruction>& Decoded(const Function& function) const;
 
-  std::vector<Chunk> chunks_;
-  std::vector<Function> functions_;
+  // Append moves no element, since Load may be suspended with a reference to one.
+  std::deque<Chunk> chunks_;
+  std::deque<Function> functions_;
   std::unordered_map<const FunctionCode*, uint32_t> loaded_;  // To an index in functions_.
   uint32_t instruction_count_ = 0;
   size_t bytes_ = 0;

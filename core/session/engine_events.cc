@@ -87,9 +87,7 @@ Value Engine::MakeCall(uint32_t function, std::span<const Value> arguments) {
   OpenCall call = {.function = function, .args_json = ArgumentWriter(*this).Write(arguments)};
   CheckCallIsAllowed(function);
   if (journal_.active()) {
-    // A copy, since a session may bind more functions while this gives way.
-    const std::string name = options_.host_functions[function].name;
-    call.digest = DigestOfCall(vm(), name, call.args_json);
+    call.digest = DigestOfCall(vm(), options_.host_functions[function].name, call.args_json);
   }
   BeforeEffect();
   Promise* promise =

@@ -27,7 +27,8 @@ std::optional<Failure> CheckHostFunctions(std::span<const HostFunction> function
 // The objects that dotted names hang from: "Crm.contacts.find" needs Crm and Crm.contacts.
 class HostBindings {
  public:
-  // The functions must pass CheckHostFunctions, and may only be added to.
+  // The functions must pass CheckHostFunctions, and may only be added to. A name must stay
+  // readable at its address, since Install may be suspended while it holds one.
   explicit HostBindings(const std::vector<HostFunction>& functions) : functions_(functions) {}
 
   // Defines a function that runs `native`, with `index` as its first capture. An object that hides

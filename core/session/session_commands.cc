@@ -182,6 +182,7 @@ std::optional<Failure> SessionEngine::Declare(HostFunction function) {
     new_bindings_.insert(functions.rend() - same - 1);
     return std::nullopt;
   }
+  MakeRoomForHostFunction();
   functions.push_back(std::move(function));
   std::optional<Failure> refusal = CheckHostFunctions(functions);
   if (refusal) {
@@ -190,6 +191,15 @@ std::optional<Failure> SessionEngine::Declare(HostFunction function) {
     new_bindings_.insert(functions.size() - 1);
   }
   return refusal;
+}
+
+void SessionEngine::MakeRoomForHostFunction() {
+  std::vector<HostFunction>& functions = options_.host_functions;
+  if (functions.size() < functions.capacity()) return;
+  std::vector<HostFunction> larger;
+  larger.reserve(2 * functions.size() + 1);
+  larger.assign(functions.begin(), functions.end());
+  outgrown_functions_.push_back(std::exchange(functions, std::move(larger)));
 }
 
 void SessionEngine::Reset(bool discard_code) {

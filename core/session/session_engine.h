@@ -4,7 +4,8 @@
 // A command may come while the fiber is suspended anywhere, but takes effect only at a checkpoint:
 // before a statement, before an effect, or when the job queue is empty. So the VM is never changed
 // in the middle of a built-in, and a replay needs only to apply the command between the same two
-// checkpoints.
+// checkpoints. Nor may a command move or free what a suspended fiber can refer to: chunks, host
+// functions and open calls keep their addresses until the fiber has been unwound.
 
 #pragma once
 
@@ -63,6 +64,7 @@ class SessionEngine final : public Engine {
   std::optional<Failure> RefuseChange() const;
   Result<ParseResult> AppendChunk(std::string_view source);
   std::optional<Failure> Declare(HostFunction function);
+  void MakeRoomForHostFunction();
   void Restart(bool discard_code);
   void Forget(Pools* pools);
   void Record(JournalKind kind, std::string text = {});
@@ -96,6 +98,8 @@ class SessionEngine final : public Engine {
   void LocateFailure(std::span<const TraceEntry> trace, Failure& failure) const override;
 
   CodeListing code_;
+  // Earlier copies of the host functions, which a suspended fiber may still be reading.
+  std::vector<std::vector<HostFunction>> outgrown_functions_;
   std::map<std::string, Session::FfiFunction, std::less<>> implementations_;
   std::set<std::pair<uint32_t, uint32_t>> breakpoints_;  // Chunk and line.
 

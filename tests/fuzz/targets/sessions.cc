@@ -12,6 +12,9 @@ namespace {
 
 constexpr int kMaxCommands = 60;
 constexpr int kMaxReplayRuns = 500;
+// Loading this much source takes enough fuel to suspend a session.
+constexpr size_t kLongCommentBytes = 700'000;
+constexpr size_t kMaxRepeats = 40;
 
 // Gives a session commands at random.
 class Debugger {
@@ -21,7 +24,9 @@ class Debugger {
 
   void Parse(std::string_view rule) {
     const std::string chunk = SandScriptGrammar().Expand(rule, choices_);
-    const Result<ParseResult> parsed = session_.Parse(chunk);
+    const std::string comment =
+        choices_.OneIn(16) ? "/*" + std::string(kLongCommentBytes, ' ') + "*/" : "";
+    const Result<ParseResult> parsed = session_.Parse(comment + chunk);
     if (!parsed.ok()) return CheckFailure(parsed.failure(), chunk);
     instructions_ = parsed->start_index + parsed->instructions;
   }
@@ -44,7 +49,7 @@ class Debugger {
           Parse("chunk");
           break;
         case 2:
-          Run(choices_.Number());
+          choices_.OneIn(2) ? RunInSmallestSteps() : Run(choices_.Number());
           break;
         case 3:
           Run(kWholeRun, static_cast<StepMode>(choices_.Below(4)));
@@ -69,6 +74,16 @@ class Debugger {
 
  private:
   uint32_t AnyInstruction() { return choices_.Below(instructions_ + 2); }
+
+  void RunInSmallestSteps() {
+    for (size_t left = choices_.Below(kMaxRepeats) + 1; left > 0; --left) Run(1);
+  }
+
+  void BindMany() {
+    for (size_t left = choices_.Below(kMaxRepeats); left > 0; --left) {
+      session_.BindFfi({"Many.f" + std::to_string(bindings_++)});
+    }
+  }
 
   void Answer() {
     if (embedder_.calls.empty()) return;
@@ -113,6 +128,9 @@ class Debugger {
       case 3:
         session_.SetBreakpoints({{static_cast<uint32_t>(choices_.Below(6)), 1}});
         break;
+      case 4:
+        BindMany();
+        break;
       default:
         for (uint32_t index = AnyInstruction(); index < instructions_; ++index) {
           if (!session_.SetInstruction(index)) break;
@@ -125,6 +143,7 @@ class Debugger {
   TestEmbedder embedder_;
   std::vector<Reply> replies_;
   uint32_t instructions_ = 0;
+  uint32_t bindings_ = 0;
 };
 
 void Tamper(Replay& replay, Choices& choices) {
@@ -170,7 +189,8 @@ RunOptions JournalledRun() {
 void FuzzSession(std::string_view input) {
   Choices choices(input.substr(0, input.size() * 3 / 4));
   RunOptions options = JournalledRun();
-  if (choices.OneIn(4)) options.quotas.memory_bytes = choices.Below(256) << 10;
+  options.quotas.memory_bytes = choices.OneIn(4) ? choices.Below(256) << 10 : 4 << 20;
+  options.collect_at_every_allocation = choices.OneIn(16);
   Debugger first(options, choices);
   first.Parse("prelude");
   first.GiveCommands();
