@@ -1,6 +1,7 @@
 #include "core/session/call_history.h"
 
 #include "core/base/source_text.h"
+#include "core/session/report_text.h"
 
 namespace sandglass {
 namespace {
@@ -49,7 +50,7 @@ std::vector<CallRecord> CallHistory::Records(std::span<const HostFunction> funct
     const Entry& entry = entries_[i];
     if (!entry.sent) continue;
     records.push_back({.id = i + 1,
-                       .name = functions[entry.function].name,
+                       .name = CutText(functions[entry.function].name, kMaxShownNameBytes),
                        .args_json = Show(entry.args),
                        .outcome = entry.outcome,
                        .reply = Show(entry.reply)});

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/session/failure_report.h"
+#include "core/session/report_text.h"
 #include "core/vm/opcodes.h"
 #include "core/vm/vm.h"
 
@@ -104,7 +104,7 @@ std::optional<InstructionInfo> CodeListing::Instruction(uint32_t index) const {
                          .operands = decoded.operands,
                          .text = opcode + (decoded.operands.empty() ? "" : " ") +
                                  absl::StrJoin(decoded.operands, ", "),
-                         .function = NameOf(*function.code),
+                         .function = CutName(function.code->name),
                          .chunk = function.chunk,
                          .source_start = decoded.source.begin,
                          .source_end = std::max(decoded.source.begin, decoded.source.end),

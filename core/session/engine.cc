@@ -10,6 +10,7 @@
 #include "core/builtins/json_parser.h"
 #include "core/session/advice.h"
 #include "core/session/failure_report.h"
+#include "core/session/report_text.h"
 #include "core/vm/promise.h"
 #include "core/vm/value_list.h"
 
@@ -228,7 +229,8 @@ std::vector<CallRecord> Engine::CallsMade() const {
   std::vector<CallRecord> records = calls_.history().Records(options_.host_functions);
   if (secrets_.empty()) return records;
   for (CallRecord& record : records) {
-    const bool hidden = MayDeriveFromSecret(record);
+    // A name that was cut no longer tells which op was called.
+    const bool hidden = record.name.ends_with(kCutMark) || MayDeriveFromSecret(record);
     record.args_json =
         hidden && record.args_json != "[]" ? kRedacted : secrets_.Redact(record.args_json);
     record.reply = hidden && !record.reply.empty() ? kRedacted : secrets_.Redact(record.reply);

@@ -19,7 +19,6 @@ namespace sandglass {
 namespace {
 
 constexpr int kMaxDataDepth = 200;
-constexpr size_t kMaxJsonBytes = size_t{1} << 20;
 
 InspectedValue ShowNumber(double number) {
   NumberBuffer buffer;
@@ -66,6 +65,18 @@ Value ValueOf(const VariableInfo& variable, Frame& frame) {
 
 }  // namespace
 
+bool Inspector::List(const String* name, Value value, std::vector<Variable>& variables) {
+  if (listed_bytes_ >= kMaxReportBytes) {
+    variables.push_back({std::string(kCutMark), {.text = std::string(kCutMark)}});
+    return false;
+  }
+  Variable variable = {CutName(name), Show(value)};
+  listed_bytes_ += sizeof(variable) + variable.name.size() + variable.value.json.size() +
+                   variable.value.text.size();
+  variables.push_back(std::move(variable));
+  return true;
+}
+
 InspectedValue Inspector::Show(Value value, int64_t max_fuel) {
   if (!value.IsCell() || value.IsInternal()) return ShowImmediate(value);
   InspectedValue shown = {.type = TypeOfCell(value), .text = "…"};
@@ -82,10 +93,10 @@ InspectedValue Inspector::Show(Value value, int64_t max_fuel) {
 }
 
 void Inspector::ShowCell(Value value, InspectedValue& shown) {
-  shown.text = Inspect(vm_, value);
+  shown.text = CutText(Inspect(vm_, value), kMaxShownValueBytes);
   if (!IsPlainData(value, 0)) return;
   std::string json;
-  WriteHostJson(vm_, value, "value", kMaxJsonBytes, json);
+  WriteHostJson(vm_, value, "value", kMaxShownValueBytes, json);
   shown.json = std::move(json);
 }
 
@@ -130,7 +141,7 @@ std::vector<Variable> Inspector::Globals() {
   for (uint32_t slot = 0; slot < scope->shape()->count(); ++slot) {
     const PropertyKey key = scope->shape()->KeyAt(slot);
     if (!key.IsString()) continue;
-    variables.push_back({key.AsString()->FlatView().ToUtf8(), Show(scope->slots()[slot])});
+    if (!List(key.AsString(), scope->slots()[slot], variables)) break;
   }
   return variables;
 }
@@ -139,7 +150,7 @@ std::vector<Variable> Inspector::Locals(Frame& frame) {
   std::vector<Variable> variables;
   for (const VariableInfo& variable : frame.callee->code->variables) {
     if (!IsVisible(variable, frame)) continue;
-    variables.push_back({variable.name->FlatView().ToUtf8(), Show(ValueOf(variable, frame))});
+    if (!List(variable.name, ValueOf(variable, frame), variables)) break;
   }
   return variables;
 }
@@ -150,11 +161,15 @@ std::vector<InspectedValue> Inspector::Temporaries(Frame& frame) {
   for (const VariableInfo& variable : code.variables) {
     if (IsInRegister(variable) && IsVisible(variable, frame)) named[variable.index] = true;
   }
-  std::vector<InspectedValue> values;
+  std::vector<Variable> unnamed;
   for (uint32_t i = 1 + code.parameter_count; i < code.register_count; ++i) {
     const Value value = frame.registers()[i];
-    if (!named[i] && !value.IsEmpty() && !value.IsInternal()) values.push_back(Show(value));
+    if (named[i] || value.IsEmpty() || value.IsInternal()) continue;
+    if (!List(vm_.empty_string(), value, unnamed)) break;
   }
+  std::vector<InspectedValue> values;
+  values.reserve(unnamed.size());
+  for (Variable& each : unnamed) values.push_back(std::move(each.value));
   return values;
 }
 

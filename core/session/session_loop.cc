@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/builtins/inspect.h"
+#include "core/session/report_text.h"
 #include "core/session/session_engine.h"
 #include "core/vm/frame.h"
 #include "core/vm/promise.h"
@@ -62,7 +63,9 @@ bool SessionEngine::SettleBody() {
     ReportRejection(body);
     return false;
   }
-  if (!body->outcome().IsUndefined()) value_ = Inspect(vm(), body->outcome());
+  if (!body->outcome().IsUndefined()) {
+    value_ = CutText(Inspect(vm(), body->outcome()), kMaxShownValueBytes);
+  }
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/source_text.h"
 #include "core/session/failure_report.h"
 #include "core/session/inspector.h"
+#include "core/session/report_text.h"
 #include "core/session/session_engine.h"
 #include "core/vm/frame.h"
 #include "core/vm/promise.h"
@@ -110,7 +111,7 @@ void SessionEngine::DescribeFrames(Inspector& inspector, SessionState& state) {
     if (state.frames.empty() && !at_statement_) state.pending = inspector.Temporaries(*frame);
     const FunctionCode* code = frame->callee->code;
     state.frames.push_back(
-        {.function = NameOf(*code),
+        {.function = CutName(code->name),
          .instruction = code_.IndexOf(TraceEntry{code, frame->pc}),
          .chunk = code_.ChunkOf(code),
          .location = Locate(code->module->source(), code->PositionAt(frame->pc).begin),

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/session/report_text.h"
 #include "server/service/from_wire.h"
 #include "server/service/program_loader.h"
 #include "server/service/to_wire.h"
@@ -178,10 +179,14 @@ std::optional<Failure> SessionJob::CarryOut(v1::Command& command, v1::CommandRes
 }
 
 void SessionJob::Describe(const std::vector<uint32_t>& indices, v1::Instructions& out) {
+  size_t bytes = 0;
   for (const uint32_t index : indices) {
+    if (out.instructions_size() == kMaxInstructions || bytes >= kMaxReportBytes) return;
     const std::optional<InstructionInfo> instruction = session_->Instruction(index);
-    if (!instruction || out.instructions_size() == kMaxInstructions) return;
-    Write(index, *instruction, out.add_instructions());
+    if (!instruction) return;
+    v1::Instruction* described = out.add_instructions();
+    Write(index, *instruction, described);
+    bytes += described->ByteSizeLong() + described->operands_size() * sizeof(std::string);
   }
 }
 

@@ -138,6 +138,18 @@ TEST_F(Sessions, InstructionsMapToSourceAndCanBeJumpedTo) {
   EXPECT_EQ(Get("x"), "12");
 }
 
+TEST_F(Sessions, AListOfLongInstructionsEndsEarly) {
+  Open();
+  std::string call = "a(a";
+  for (int i = 0; i < 200; ++i) call += ",a";
+  std::string source = "(function (a) {";
+  for (int i = 0; i < 2000; ++i) source += call + ");";
+  const uint32_t count = Parse(source + "})").parse().instructions();
+  const v1::Instructions first = Do("instructions { count: 10000 }").instructions();
+  EXPECT_GT(first.instructions_size(), 100);
+  EXPECT_LT(first.instructions_size(), std::min(count, 10'000U));
+}
+
 TEST_F(Sessions, BreakpointsStepsAndLocals) {
   Open();
   Parse(R"(function f(a) {\n  const b = a * 2;\n  return b;\n}\nlet r = f(4);\nr++)");
