@@ -201,9 +201,12 @@ Value Engine::ParseArguments() {
   return parsed.value;
 }
 
+size_t Engine::OutsideBytes() const {
+  return calls_.bytes() + time_.timers().bytes() + unfinished_argument_bytes_ + other_bytes_;
+}
+
 void Engine::CountOutsideMemory() {
-  const size_t bytes =
-      calls_.bytes() + time_.timers().bytes() + unfinished_argument_bytes_ + other_bytes_;
+  const size_t bytes = OutsideBytes();
   if (bytes > counted_bytes_) {
     vm().heap().Reserve(bytes - counted_bytes_);
   } else {
@@ -222,6 +225,10 @@ void Engine::TraceRoots(Tracer& tracer) {
 Usage Engine::usage() const {
   Usage usage = {.calls = calls_.queue().last_id(), .log_bytes = log_bytes_};
   machine_.ReportUsage(usage);
+  if (ended()) return usage;
+  // The heap hears of these only on the fiber, which may not run for a long time.
+  usage.memory_bytes += std::max(OutsideBytes(), counted_bytes_) - counted_bytes_;
+  usage.memory_bytes += journal_.bytes();
   return usage;
 }
 

@@ -32,7 +32,8 @@ class Engine : public Host {
   Engine& operator=(const Engine&) = delete;
 
   bool Answer(Reply reply);
-  Usage usage() const;
+  virtual Usage usage() const;
+  virtual bool ended() const = 0;
   std::vector<CallRecord> CallsMade() const;
   std::optional<int64_t> wake_time_ms();
 
@@ -120,6 +121,7 @@ class Engine : public Host {
   class ArgumentWriter;
 
   void BeginJournal();
+  size_t OutsideBytes() const;
   bool AdmitReply(const Reply& reply, size_t bytes_held);
   static void Task(void* engine);
   void RunTask();

@@ -132,7 +132,7 @@ Value Engine::AwaitBlockingReply(uint64_t id) {
 
 bool Engine::Answer(Reply reply) {
   if (!calls_.AwaitsReply(reply.call_id)) return false;
-  if (!AdmitReply(reply, calls_.bytes())) reply.text = std::string();
+  if (!AdmitReply(reply, calls_.bytes())) std::string().swap(reply.text);
   calls_.Answer(std::move(reply));
   return true;
 }

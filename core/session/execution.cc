@@ -34,7 +34,7 @@ class Execution::Impl final : public Engine {
   bool Answer(Reply reply);
 
   RunState state() const { return state_; }
-  bool ended() const { return state_ == RunState::kDone || state_ == RunState::kFailed; }
+  bool ended() const override { return state_ == RunState::kDone || state_ == RunState::kFailed; }
   std::string& result_json() { return result_json_; }
   const Failure& failure() const { return *failure_; }
 

@@ -17,7 +17,7 @@ bool HostCalls::AddRecordedReplies(std::vector<Reply> replies, uint64_t journall
   journalled_calls_ = journalled_calls;
   for (Reply& reply : replies) {
     if (reply.call_id == 0 || reply.call_id > journalled_calls) return false;
-    if (AwaitsReply(reply.call_id)) Answer(std::move(reply));
+    if (AwaitsReply(reply.call_id)) KeepEarly({std::move(reply), /*is_recorded=*/true});
   }
   return true;
 }
@@ -43,9 +43,10 @@ uint64_t HostCalls::Make(OpenCall call) {
   queue_.Add(std::move(call));
   if (auto early = early_replies_.extract(id)) {
     OpenCall& answered = *queue_.Find(id);
-    answered.reply_is_recorded = true;
+    early_bytes_ -= early.mapped().counted_bytes();
+    answered.reply_is_recorded = early.mapped().is_recorded;
     queue_.DropArguments(answered);
-    MarkAnswered(answered, std::move(early.mapped()));
+    MarkAnswered(answered, std::move(early.mapped().reply));
   }
   return id;
 }
@@ -82,12 +83,16 @@ bool HostCalls::AwaitsReply(uint64_t id) {
 void HostCalls::Answer(Reply reply) {
   const uint64_t id = reply.call_id;
   OpenCall* call = queue_.Find(id);
-  if (!call || !call->blocking()) queue_.NoteArrival(id);
-  if (call) {
-    MarkAnswered(*call, std::move(reply));
-  } else {
-    early_replies_.emplace(id, std::move(reply));
-  }
+  if (!call) return KeepEarly({std::move(reply), /*is_recorded=*/false});
+  if (!call->blocking()) queue_.NoteArrival(id);
+  MarkAnswered(*call, std::move(reply));
+}
+
+void HostCalls::KeepEarly(EarlyReply early) {
+  const uint64_t id = early.reply.call_id;
+  queue_.NoteArrival(id);
+  early_bytes_ += early.counted_bytes();
+  early_replies_.emplace(id, std::move(early));
 }
 
 void HostCalls::MarkAnswered(OpenCall& call, Reply reply) {

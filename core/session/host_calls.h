@@ -45,9 +45,17 @@ class HostCalls {
   CallQueue& queue() { return queue_; }
   const CallQueue& queue() const { return queue_; }
   const CallHistory& history() const { return history_; }
-  size_t bytes() const { return queue_.bytes() + history_.bytes(); }
+  size_t bytes() const { return queue_.bytes() + history_.bytes() + early_bytes_; }
 
  private:
+  struct EarlyReply {
+    size_t counted_bytes() const { return is_recorded ? 0 : reply.text.capacity(); }
+
+    Reply reply;
+    bool is_recorded;  // As OpenCall::reply_is_recorded.
+  };
+
+  void KeepEarly(EarlyReply early);
   void MarkAnswered(OpenCall& call, Reply reply);
 
   const RunOptions& options_;
@@ -56,7 +64,8 @@ class HostCalls {
   CallQueue queue_;
   CallHistory history_;
   uint64_t journalled_calls_ = 0;
-  std::map<uint64_t, Reply> early_replies_;  // To calls that the replay has yet to make.
+  std::map<uint64_t, EarlyReply> early_replies_;  // To calls that the replay has yet to make.
+  size_t early_bytes_ = 0;
 };
 
 }  // namespace sandglass

@@ -29,6 +29,9 @@ class JournalKeeper {
   // Of the earlier journal, before it is read.
   uint64_t CountCalls() const;
 
+  // What the earlier journal takes until it has been read, besides its texts.
+  size_t bytes() const { return earlier_.capacity() * sizeof(JournalEntry); }
+
   // Each requires replaying().
   const JournalEntry& next() const { return earlier_[next_]; }
   void Advance();

@@ -46,7 +46,7 @@ class SessionEngine final : public Engine {
   const CodeListing& code() const { return code_; }
   bool replaying() const { return !ended_ && journal_.replaying(); }
   uint64_t last_request() const { return last_request_; }
-  bool ended() const { return ended_; }
+  bool ended() const override { return ended_; }
 
  private:
   class FfiEmbedder;

@@ -30,6 +30,7 @@ class Timekeeper {
 
   uint32_t StartTimer(Embedder& embedder, Array* call, uint32_t delay_ms, bool repeats);
   TimerQueue& timers() { return timers_; }
+  const TimerQueue& timers() const { return timers_; }
   // Whether a timer is due by the time that the program knows, and so goes before further replies.
   bool HasOverdueTimer() const { return !timers_.empty() && timers_.first_due_ms() <= now_ms_; }
   // The call of the timer that is to run now, or null. With `may_jump`, the clock skips to it.

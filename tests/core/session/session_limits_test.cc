@@ -76,5 +76,21 @@ TEST_F(SessionLimits, TheVariablesOfAStateEndAtTheLimit) {
   EXPECT_EQ(state.frames.back().locals[0].name, "…");
 }
 
+TEST_F(SessionLimits, RepliesThatAreAheadOfTheReplayCountAsMemory) {
+  Replay replay = {.journal = {{JournalKind::kSeed}}};
+  for (uint64_t id = 1; id <= 20; ++id) replay.journal.push_back({JournalKind::kCall, id});
+  Execution execution(CompileForTest("for (;;) {}"),
+                      {.quotas = {.memory_bytes = 1'000'000}, .replay = replay});
+  ASSERT_EQ(execution.Run(pools_, host_, 1), RunState::kRunnable);
+  for (uint64_t id = 1; id <= 20; ++id) {
+    ASSERT_TRUE(execution.Answer({.call_id = id, .text = std::string(300'000, '1')}));
+  }
+  EXPECT_GT(execution.usage().memory_bytes, 900'000);
+  EXPECT_LT(execution.usage().memory_bytes, 1'000'000);
+  ASSERT_EQ(execution.Run(pools_, host_, kWholeRun), RunState::kFailed);
+  EXPECT_THAT(execution.failure().message, HasSubstr("does not fit in the memory quota"));
+  EXPECT_EQ(execution.usage().memory_bytes, 0);
+}
+
 }  // namespace
 }  // namespace sandglass
