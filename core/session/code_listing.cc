@@ -4,9 +4,11 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "core/session/report_text.h"
+#include "core/vm/instruction_decoder.h"
 #include "core/vm/opcodes.h"
 #include "core/vm/vm.h"
 
@@ -28,7 +30,23 @@ std::vector<uint32_t> LineStarts(std::string_view source) {
         source[i] == '\n' || (source[i] == '\r' && source.substr(i, 2) != "\r\n");
     if (ends_line) starts.push_back(i + 1);
   }
+  starts.shrink_to_fit();
   return starts;
+}
+
+std::vector<uint32_t> InstructionOffsets(const FunctionCode& code) {
+  std::vector<uint32_t> offsets;
+  for (uint32_t offset = 0; offset < code.instruction_units;
+       offset = NextInstructionOffset(code, offset)) {
+    offsets.push_back(offset);
+  }
+  offsets.shrink_to_fit();
+  return offsets;
+}
+
+template <typename T>
+size_t BytesOf(const std::vector<T>& list) {
+  return list.capacity() * sizeof(T);
 }
 
 // The source position that the instruction announces, if it is a Statement.
@@ -59,26 +77,31 @@ std::string JumpTarget::ToText() const {
 Result<ParseResult> CodeListing::Append(std::string_view source, size_t max_bytes) {
   Result<sandscript::CompiledScript> script = sandscript::Compile(source, {.session_chunk = true});
   if (!script.ok()) return script.failure();
-  // The offsets and the lines take less room than the code and the source.
-  const size_t chunk_bytes = sizeof(Chunk) + 2 * script->module->size_bytes();
-  if (bytes() + chunk_bytes + script->module->size_bytes() > max_bytes) {
+  script->global_uses = std::vector<sandscript::GlobalUse>();
+  Chunk chunk = {std::move(*script), static_cast<uint32_t>(functions_.size()), LineStarts(source)};
+  const Module& module = *chunk.script.module;
+  size_t chunk_bytes = sizeof(Chunk) + module.size_bytes() + BytesOf(chunk.line_starts) +
+                       BytesOf(chunk.script.top_level_statements);
+
+  ParseResult result = {.chunk = chunk_count(), .start_index = instruction_count_};
+  std::vector<Function> functions;
+  for (const FunctionCode* code : EntryFirst(module)) {
+    functions.push_back(
+        {code, result.chunk, result.start_index + result.instructions, InstructionOffsets(*code)});
+    result.instructions += functions.back().offsets.size();
+    chunk_bytes += sizeof(Function) + BytesOf(functions.back().offsets);
+  }
+  // There must be room for the copy that runs, too.
+  if (bytes() + chunk_bytes + module.size_bytes() > max_bytes) {
     return Failure{ErrorCode::kMemory, "The chunk's code does not fit in the session's " +
                                            std::to_string(max_bytes) + " bytes of memory."};
   }
   bytes_ += chunk_bytes;
-  script->global_uses = {};
-
-  const ParseResult start = {.chunk = chunk_count(), .start_index = instruction_count_};
-  chunks_.push_back(
-      {std::move(*script), static_cast<uint32_t>(functions_.size()), LineStarts(source)});
-  for (const FunctionCode* code : EntryFirst(*chunks_.back().script.module)) {
-    Function function = {code, start.chunk, instruction_count_};
-    for (const DecodedInstruction& each : Disassemble(*code))
-      function.offsets.push_back(each.offset);
-    instruction_count_ += function.offsets.size();
-    functions_.push_back(std::move(function));
-  }
-  return ParseResult{start.chunk, start.start_index, instruction_count_ - start.start_index};
+  source_bytes_ += source.size();
+  instruction_count_ += result.instructions;
+  chunks_.push_back(std::move(chunk));
+  std::move(functions.begin(), functions.end(), std::back_inserter(functions_));
+  return result;
 }
 
 const CodeListing::Function& CodeListing::FunctionAt(uint32_t index) const {
@@ -88,17 +111,11 @@ const CodeListing::Function& CodeListing::FunctionAt(uint32_t index) const {
   return after[-1];
 }
 
-const std::vector<DecodedInstruction>& CodeListing::Decoded(const Function& function) const {
-  if (std::exchange(decoded_code_, function.code) != function.code) {
-    decoded_ = Disassemble(*function.code);
-  }
-  return decoded_;
-}
-
 std::optional<InstructionInfo> CodeListing::Instruction(uint32_t index) const {
   if (index >= instruction_count_) return std::nullopt;
   const Function& function = FunctionAt(index);
-  const DecodedInstruction& decoded = Decoded(function)[index - function.first_index];
+  const DecodedInstruction decoded =
+      DecodeInstruction(*function.code, function.offsets[index - function.first_index]);
   const std::string opcode(decoded.opcode);
   return InstructionInfo{.opcode = opcode,
                          .operands = decoded.operands,
@@ -119,8 +136,9 @@ std::vector<uint32_t> CodeListing::InstructionsForRange(uint32_t chunk, uint32_t
   for (size_t i = chunks_[chunk].first_function;
        i < functions_.size() && functions_[i].chunk == chunk; ++i) {
     uint32_t index = functions_[i].first_index;
-    for (const DecodedInstruction& each : Decoded(functions_[i])) {
-      if (each.source.begin >= start && each.source.begin < end) indexes.push_back(index);
+    for (const uint32_t offset : functions_[i].offsets) {
+      const uint32_t position = SourceOfInstruction(*functions_[i].code, offset).begin;
+      if (position >= start && position < end) indexes.push_back(index);
       ++index;
     }
   }
@@ -168,6 +186,7 @@ Value CodeListing::Load(Vm& vm, uint32_t chunk_index) {
   if (!script.ok()) throw Abort{script.failure().code, script.failure().message};
   chunk.loaded = script->module;
   loaded_bytes_ += chunk.loaded->size_bytes();
+  loaded_source_bytes_ += source.size();
   uint32_t function = chunk.first_function;
   for (const FunctionCode* code : EntryFirst(*chunk.loaded)) loaded_[code] = function++;
   chunk.entry = vm.Load(*chunk.loaded);
@@ -181,6 +200,7 @@ void CodeListing::Unload() {
   }
   loaded_.clear();
   loaded_bytes_ = 0;
+  loaded_source_bytes_ = 0;
 }
 
 void CodeListing::Trace(Tracer& tracer) const {

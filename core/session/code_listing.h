@@ -39,6 +39,7 @@ class CodeListing {
   uint32_t instruction_count() const { return instruction_count_; }
   std::string_view SourceOf(uint32_t chunk) const { return chunks_[chunk].script.module->source(); }
   size_t bytes() const { return bytes_ + loaded_bytes_; }
+  size_t unloaded_source_bytes() const { return source_bytes_ - loaded_source_bytes_; }
 
   std::optional<InstructionInfo> Instruction(uint32_t index) const;
   std::vector<uint32_t> InstructionsForRange(uint32_t chunk, uint32_t start, uint32_t end) const;
@@ -75,7 +76,6 @@ class CodeListing {
   };
 
   const Function& FunctionAt(uint32_t index) const;
-  const std::vector<DecodedInstruction>& Decoded(const Function& function) const;
 
   // Append moves no element, since Load may be suspended with a reference to one.
   std::deque<Chunk> chunks_;
@@ -84,9 +84,8 @@ class CodeListing {
   uint32_t instruction_count_ = 0;
   size_t bytes_ = 0;
   size_t loaded_bytes_ = 0;
-  // The last function that was disassembled, since instructions are mostly asked for in order.
-  mutable const FunctionCode* decoded_code_ = nullptr;
-  mutable std::vector<DecodedInstruction> decoded_;
+  size_t source_bytes_ = 0;
+  size_t loaded_source_bytes_ = 0;
 };
 
 }  // namespace sandglass

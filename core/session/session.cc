@@ -77,8 +77,8 @@ std::optional<Failure> Session::SetInstruction(uint32_t index) {
   return engine_->SetInstruction(index);
 }
 
-void Session::SetBreakpoints(const std::vector<Breakpoint>& breakpoints) {
-  engine_->SetBreakpoints(breakpoints);
+std::optional<Failure> Session::SetBreakpoints(const std::vector<Breakpoint>& breakpoints) {
+  return engine_->SetBreakpoints(breakpoints);
 }
 
 void Session::FlushJournal(Embedder& embedder) {
@@ -87,6 +87,10 @@ void Session::FlushJournal(Embedder& embedder) {
 
 bool Session::replaying() const {
   return engine_->replaying();
+}
+
+size_t Session::source_bytes_to_compile() const {
+  return engine_->code().unloaded_source_bytes();
 }
 
 void Session::Cancel(Pools& pools, ErrorCode code, std::string message) {

@@ -178,11 +178,14 @@ class Session {
   // begin a statement of top-level code. Returns why not.
   std::optional<Failure> SetInstruction(uint32_t index);
   // Replaces the breakpoints. Run stops before each statement that begins on such a line.
-  void SetBreakpoints(const std::vector<Breakpoint>& breakpoints);
+  // Returns why not.
+  std::optional<Failure> SetBreakpoints(const std::vector<Breakpoint>& breakpoints);
 
   // Commands are journalled by the next Run. This journals them now, and where the session stands.
   void FlushJournal(Embedder& embedder);
   bool replaying() const;
+  // Run compiles each chunk again when it first reaches it, and cannot pause while it does.
+  size_t source_bytes_to_compile() const;
 
   // As Execution's. After Cancel, or a quota's end, Run only repeats the error.
   void Cancel(Pools& pools, ErrorCode code, std::string message);

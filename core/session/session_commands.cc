@@ -13,7 +13,13 @@ namespace {
 // everything can be inspected.
 constexpr uint64_t kGraceFuel = 10'000;
 constexpr uint64_t kMaxRunFuel = uint64_t{1} << 60;
+constexpr size_t kMaxBreakpoints = 10'000;
 constexpr std::string_view kAsyncSuffix = ":async";
+
+// With its earlier copies, which take at most as much again.
+size_t BytesOf(const HostFunction& function) {
+  return 2 * (sizeof(function) + function.name.size());
+}
 
 HostFunction FunctionFromText(std::string_view text) {
   const bool returns_promise = text.ends_with(kAsyncSuffix);
@@ -60,6 +66,7 @@ class SessionEngine::FfiEmbedder final : public Embedder {
 SessionEngine::SessionEngine(RunOptions options) : Engine(std::move(options), Kind::kSession) {
   error_ = CheckHostFunctions(options_.host_functions);
   ended_ = error_.has_value();
+  for (const HostFunction& each : options_.host_functions) host_function_bytes_ += BytesOf(each);
 }
 
 SessionRunResult SessionEngine::Run(Pools& pools, Embedder& embedder, uint64_t fuel,
@@ -154,6 +161,7 @@ Result<ParseResult> SessionEngine::Parse(std::string_view source) {
 Result<ParseResult> SessionEngine::AppendChunk(std::string_view source) {
   Result<ParseResult> result = code_.Append(source, options_.quotas.memory_bytes);
   if (result.ok()) error_.reset();
+  other_bytes_ = code_.bytes();
   return result;
 }
 
@@ -189,6 +197,7 @@ std::optional<Failure> SessionEngine::Declare(HostFunction function) {
     functions.pop_back();
   } else {
     new_bindings_.insert(functions.size() - 1);
+    host_function_bytes_ += BytesOf(functions.back());
   }
   return refusal;
 }
@@ -213,13 +222,15 @@ void SessionEngine::Restart(bool discard_code) {
   Forget(nullptr);
   if (!discard_code) return;
   code_ = CodeListing();
+  other_bytes_ = 0;
   breakpoints_.clear();
 }
 
 void SessionEngine::Forget(Pools* pools) {
+  earlier_peak_bytes_ = usage().peak_memory_bytes;
   Release(pools);
   code_.Unload();
-  other_bytes_ = 0;
+  other_bytes_ = code_.bytes();
   next_chunk_ = 0;
   jump_.reset();
   prepared_ = false;
@@ -244,9 +255,15 @@ std::optional<Failure> SessionEngine::SetInstruction(uint32_t index) {
   return std::nullopt;
 }
 
-void SessionEngine::SetBreakpoints(const std::vector<Breakpoint>& breakpoints) {
+std::optional<Failure> SessionEngine::SetBreakpoints(const std::vector<Breakpoint>& breakpoints) {
+  if (breakpoints.size() > kMaxBreakpoints) {
+    return Failure{ErrorCode::kLimit, "A session may have at most " +
+                                          std::to_string(kMaxBreakpoints) + " breakpoints."};
+  }
   breakpoints_.clear();
-  for (const Breakpoint& each : breakpoints) breakpoints_.emplace(each.chunk, each.line);
+  for (const Breakpoint& each : breakpoints) breakpoints_.emplace_back(each.chunk, each.line);
+  std::sort(breakpoints_.begin(), breakpoints_.end());
+  return std::nullopt;
 }
 
 bool SessionEngine::Apply(const JournalEntry& command) {

@@ -36,13 +36,14 @@ class SessionEngine final : public Engine {
   std::optional<Failure> BindFfi(HostFunction function, Session::FfiFunction implementation);
   void Reset(bool discard_code);
   std::optional<Failure> SetInstruction(uint32_t index);
-  void SetBreakpoints(const std::vector<Breakpoint>& breakpoints);
+  std::optional<Failure> SetBreakpoints(const std::vector<Breakpoint>& breakpoints);
   void FlushJournal(Embedder& embedder);
   void Cancel(Pools* pools, Abort reason);
 
   std::optional<InspectedValue> Get(std::string_view name);
   SessionState State();
   GcStats Gc();
+  Usage usage() const override;
   const CodeListing& code() const { return code_; }
   bool replaying() const { return !ended_ && journal_.replaying(); }
   uint64_t last_request() const { return last_request_; }
@@ -101,7 +102,9 @@ class SessionEngine final : public Engine {
   // Earlier copies of the host functions, which a suspended fiber may still be reading.
   std::vector<std::vector<HostFunction>> outgrown_functions_;
   std::map<std::string, Session::FfiFunction, std::less<>> implementations_;
-  std::set<std::pair<uint32_t, uint32_t>> breakpoints_;  // Chunk and line.
+  std::vector<std::pair<uint32_t, uint32_t>> breakpoints_;  // Chunk and line, sorted.
+  size_t host_function_bytes_ = 0;
+  uint64_t earlier_peak_bytes_ = 0;  // Before anything was last forgotten.
 
   // What commands have asked for.
   uint32_t next_chunk_ = 0;

@@ -1,5 +1,6 @@
 // What a session does on its fiber.
 
+#include <algorithm>
 #include <utility>
 
 #include "core/builtins/inspect.h"
@@ -122,7 +123,8 @@ Pause SessionEngine::ReasonToPause(uint32_t source_position) {
     const Frame& frame = *vm().frame();
     if (!breakpoints_.empty()) {
       const uint32_t chunk = code_.ChunkOf(frame.callee->code);
-      if (breakpoints_.contains({chunk, code_.LineOf(chunk, source_position)})) {
+      const std::pair place = {chunk, code_.LineOf(chunk, source_position)};
+      if (std::binary_search(breakpoints_.begin(), breakpoints_.end(), place)) {
         return Pause::kBreakpoint;
       }
     }

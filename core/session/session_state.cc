@@ -119,6 +119,18 @@ void SessionEngine::DescribeFrames(Inspector& inspector, SessionState& state) {
   }
 }
 
+Usage SessionEngine::usage() const {
+  Usage usage = Engine::usage();
+  // These have limits of their own, and take none of the quota.
+  if (!ended_) {
+    usage.memory_bytes += host_function_bytes_ + value_.capacity() +
+                          breakpoints_.capacity() * sizeof(breakpoints_[0]);
+  }
+  usage.peak_memory_bytes =
+      std::max({usage.peak_memory_bytes, usage.memory_bytes, earlier_peak_bytes_});
+  return usage;
+}
+
 GcStats SessionEngine::Gc() {
   if (!prepared_) return {};
   GcStats stats = {.bytes_before = vm().heap().used_bytes()};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/vm/instruction_decoder.h"
 #include "core/vm/number_text.h"
 #include "core/vm/opcodes.h"
 
@@ -31,8 +32,8 @@ std::string RegisterText(uint16_t index) {
   return "r" + std::to_string(index);
 }
 
-// Returns the instruction's length. Addresses and caches are left out: they mean nothing outside.
-size_t DecodeOperands(const uint16_t* pc, DecodedInstruction& instruction) {
+// Addresses and caches are left out: they mean nothing outside.
+void DecodeOperands(const uint16_t* pc, DecodedInstruction& instruction) {
   const auto opcode = static_cast<Opcode>(*pc);
   const std::string_view format = FormatOf(opcode);
   std::vector<std::string>& operands = instruction.operands;
@@ -58,12 +59,11 @@ size_t DecodeOperands(const uint16_t* pc, DecodedInstruction& instruction) {
       case '*':
         operands.pop_back();
         for (uint16_t i = 0; i < operand[-1]; ++i) operands.push_back(RegisterText(operand[i]));
-        return operand + operand[-1] - pc;
+        break;
       default:
         break;
     }
   }
-  return OperandOffset(opcode, format.size());
 }
 
 }  // namespace
@@ -76,12 +76,30 @@ SourceRange FunctionCode::PositionAt(const uint16_t* pc) const {
   return after == positions.begin() ? SourceRange{source.begin, 0} : (after - 1)->range;
 }
 
+uint32_t NextInstructionOffset(const FunctionCode& code, uint32_t offset) {
+  const auto opcode = static_cast<Opcode>(code.instructions[offset]);
+  const std::string_view format = FormatOf(opcode);
+  const uint32_t end = offset + OperandOffset(opcode, format.size());
+  return format.ends_with('*') ? end + code.instructions[end - 1] : end;
+}
+
+SourceRange SourceOfInstruction(const FunctionCode& code, uint32_t offset) {
+  return code.PositionAt(code.instructions + offset + 1);
+}
+
+DecodedInstruction DecodeInstruction(const FunctionCode& code, uint32_t offset) {
+  const uint16_t* pc = code.instructions + offset;
+  DecodedInstruction instruction = {
+      offset, kOpcodeNames[*pc], {}, SourceOfInstruction(code, offset)};
+  DecodeOperands(pc, instruction);
+  return instruction;
+}
+
 std::vector<DecodedInstruction> Disassemble(const FunctionCode& code) {
   std::vector<DecodedInstruction> instructions;
-  for (uint32_t offset = 0; offset < code.instruction_units;) {
-    const uint16_t* pc = code.instructions + offset;
-    instructions.push_back({offset, kOpcodeNames[*pc], {}, code.PositionAt(pc + 1)});
-    offset += DecodeOperands(pc, instructions.back());
+  for (uint32_t offset = 0; offset < code.instruction_units;
+       offset = NextInstructionOffset(code, offset)) {
+    instructions.push_back(DecodeInstruction(code, offset));
   }
   return instructions;
 }

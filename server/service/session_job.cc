@@ -17,6 +17,12 @@ constexpr uint64_t kCommandOverheadBytes = 128;
 // Inspecting or collecting a session costs no fuel and cannot pause, but is quick up to this size.
 constexpr uint64_t kQuickSessionBytes = 256 << 10;
 
+uint64_t BytesOf(const v1::Command& command) {
+  // A breakpoint takes far more room here than on the wire.
+  return kCommandOverheadBytes + command.ByteSizeLong() +
+         command.set_breakpoints().breakpoints_size() * sizeof(v1::Breakpoint);
+}
+
 StepMode StepModeOf(v1::StepMode mode) {
   switch (mode) {
     case v1::STEP_MODE_INTO:
@@ -58,7 +64,7 @@ void SessionJob::Begin(v1::Start& start, RunOptions options) {
 
 bool SessionJob::Receive(v1::ClientFrame& frame) {
   if (!frame.has_command()) return false;
-  const uint64_t size_bytes = frame.command().ByteSizeLong() + kCommandOverheadBytes;
+  const uint64_t size_bytes = BytesOf(frame.command());
   queued_bytes_ += size_bytes;
   commands_.push_back({std::move(*frame.mutable_command()), size_bytes});
   return true;
@@ -87,7 +93,7 @@ std::optional<Lane> SessionJob::Advance() {
 bool SessionJob::NextStepIsLong() const {
   if (session_->replaying()) return true;  // It compiles the chunks again.
   const QueuedCommand& next = commands_.front();
-  if (next.command.has_run()) return false;
+  if (next.command.has_run()) return session_->source_bytes_to_compile() > kQuickSourceBytes;
   return next.size_bytes > kQuickSourceBytes || usage().memory_bytes > kQuickSessionBytes;
 }
 
@@ -170,8 +176,7 @@ std::optional<Failure> SessionJob::CarryOut(v1::Command& command, v1::CommandRes
     case v1::Command::kSetInstruction:
       return session_->SetInstruction(command.set_instruction());
     case v1::Command::kSetBreakpoints:
-      session_->SetBreakpoints(BreakpointsOf(command.set_breakpoints()));
-      break;
+      return session_->SetBreakpoints(BreakpointsOf(command.set_breakpoints()));
     default:
       return Failure{.code = ErrorCode::kArgument, .message = "The command has no known kind."};
   }

@@ -92,5 +92,43 @@ TEST_F(SessionLimits, RepliesThatAreAheadOfTheReplayCountAsMemory) {
   EXPECT_EQ(execution.usage().memory_bytes, 0);
 }
 
+TEST_F(SessionLimits, CodeCountsWhetherOrNotItHasRun) {
+  // The table of lines takes four bytes for each.
+  ASSERT_TRUE(session_.Parse(std::string(100'000, '\n')).ok());
+  const uint64_t parsed_bytes = session_.usage().memory_bytes;
+  EXPECT_GT(parsed_bytes, 500'000);
+  EXPECT_EQ(session_.source_bytes_to_compile(), 100'000);
+  session_.Run(pools_, host_, kWholeRun);
+  EXPECT_EQ(session_.source_bytes_to_compile(), 0);
+
+  const uint64_t running_bytes = session_.usage().memory_bytes;
+  ASSERT_TRUE(session_.Parse(std::string(100'000, ' ')).ok());
+  EXPECT_GT(session_.usage().memory_bytes, running_bytes + 100'000);
+  session_.Reset();
+  EXPECT_GT(session_.usage().memory_bytes, parsed_bytes + 100'000);
+  EXPECT_EQ(session_.source_bytes_to_compile(), 200'000);
+  session_.ResetCode();
+  EXPECT_LT(session_.usage().memory_bytes, 1000);
+  EXPECT_GT(session_.usage().peak_memory_bytes, running_bytes + 100'000);
+}
+
+TEST_F(SessionLimits, HostFunctionsCount) {
+  for (int i = 0; i < 100; ++i) {
+    ASSERT_FALSE(session_.BindFfi({std::string(200, 'f') + std::to_string(i)}));
+  }
+  EXPECT_GT(session_.usage().memory_bytes, 20'000);
+}
+
+TEST_F(SessionLimits, BreakpointsAreBoundedAndCount) {
+  std::vector<Breakpoint> breakpoints;
+  for (uint32_t line = 10'000; line > 0; --line) breakpoints.push_back({0, line});
+  ASSERT_FALSE(session_.SetBreakpoints(breakpoints));
+  EXPECT_GE(session_.usage().memory_bytes, 80'000);
+  const Failure refusal = session_.SetBreakpoints(std::vector<Breakpoint>(10'001)).value();
+  EXPECT_EQ(refusal.code, ErrorCode::kLimit);
+  EXPECT_THAT(refusal.message, HasSubstr("10000 breakpoints"));
+  EXPECT_EQ(Run("1").pause, Pause::kBreakpoint);
+}
+
 }  // namespace
 }  // namespace sandglass

@@ -162,6 +162,19 @@ TEST_F(Sessions, BreakpointsStepsAndLocals) {
   EXPECT_EQ(Get("r"), "8");
 }
 
+TEST_F(Sessions, TooManyBreakpointsAreRefused) {
+  Open();
+  std::string breakpoints;
+  for (int i = 0; i < 10'001; ++i) breakpoints += "breakpoints { line: 1 } ";
+  EXPECT_THAT(Do("set_breakpoints { " + breakpoints + "}"), Has("failure { code: 'limit' }"));
+}
+
+TEST_F(Sessions, CodeThatHasNotRunIsReportedAsMemory) {
+  Open();
+  Parse("/*" + std::string(100'000, ' ') + "*/");
+  EXPECT_GT(Do("state {}").state().memory_bytes(), 100'000);
+}
+
 TEST_F(Sessions, AQuotaEndsTheSession) {
   Open("quotas { fuel: 50000 }");
   Parse("while (true) {}");
