@@ -55,6 +55,18 @@ std::optional<uint32_t> StatementAt(const uint16_t* instruction) {
   return ReadOperand<uint32_t>(instruction + kOffsetOf<Opcode::kStatement, 0>);
 }
 
+// The same for an instruction of the entry function, if the statement is at the top level.
+std::optional<uint32_t> TopLevelStatementAt(const sandscript::CompiledScript& script,
+                                            uint32_t offset) {
+  const std::optional<uint32_t> position =
+      StatementAt(script.module->entry().instructions + offset);
+  const std::vector<uint32_t>& statements = script.top_level_statements;
+  if (!position || !std::binary_search(statements.begin(), statements.end(), *position)) {
+    return std::nullopt;
+  }
+  return position;
+}
+
 bool ReadNumber(std::string_view text, uint32_t& number) {
   return absl::SimpleAtoi({text.data(), text.size()}, &number);
 }
@@ -91,6 +103,8 @@ Result<ParseResult> CodeListing::Append(std::string_view source, size_t max_byte
     result.instructions += functions.back().offsets.size();
     chunk_bytes += sizeof(Function) + BytesOf(functions.back().offsets);
   }
+  chunk.jump_targets = JumpTargetsOf(chunk, functions.front());
+  chunk_bytes += BytesOf(chunk.jump_targets);
   // There must be room for the copy that runs, too.
   if (bytes() + chunk_bytes + module.size_bytes() > max_bytes) {
     return Failure{ErrorCode::kMemory, "The chunk's code does not fit in the session's " +
@@ -102,6 +116,20 @@ Result<ParseResult> CodeListing::Append(std::string_view source, size_t max_byte
   chunks_.push_back(std::move(chunk));
   std::move(functions.begin(), functions.end(), std::back_inserter(functions_));
   return result;
+}
+
+std::vector<CodeListing::Statement> CodeListing::JumpTargetsOf(const Chunk& chunk,
+                                                               const Function& entry) {
+  std::vector<Statement> targets;
+  targets.reserve(chunk.script.top_level_statements.size());
+  for (uint32_t i = 0; i < entry.offsets.size(); ++i) {
+    if (const std::optional<uint32_t> position =
+            TopLevelStatementAt(chunk.script, entry.offsets[i])) {
+      targets.push_back({*position, entry.first_index + i});
+    }
+  }
+  std::sort(targets.begin(), targets.end());
+  return targets;
 }
 
 const CodeListing::Function& CodeListing::FunctionAt(uint32_t index) const {
@@ -157,23 +185,20 @@ std::optional<JumpTarget> CodeListing::TargetAt(uint32_t index) const {
   if (function.code != &script.module->entry()) return std::nullopt;
   if (index == function.first_index) return JumpTarget{function.chunk};
   const std::optional<uint32_t> position =
-      StatementAt(function.code->instructions + function.offsets[index - function.first_index]);
-  const std::vector<uint32_t>& statements = script.top_level_statements;
-  if (!position || !std::binary_search(statements.begin(), statements.end(), *position)) {
-    return std::nullopt;
-  }
+      TopLevelStatementAt(script, function.offsets[index - function.first_index]);
+  if (!position) return std::nullopt;
   return JumpTarget{function.chunk, position};
 }
 
 std::optional<uint32_t> CodeListing::IndexOf(const JumpTarget& target) const {
   if (target.chunk >= chunk_count()) return std::nullopt;
-  const Function& entry = functions_[chunks_[target.chunk].first_function];
-  if (!target.position) return entry.first_index;
-  for (uint32_t i = 0; i < entry.offsets.size(); ++i) {
-    if (StatementAt(entry.code->instructions + entry.offsets[i]) != target.position) continue;
-    if (TargetAt(entry.first_index + i)) return entry.first_index + i;
-  }
-  return std::nullopt;
+  const Chunk& chunk = chunks_[target.chunk];
+  if (!target.position) return functions_[chunk.first_function].first_index;
+  const std::vector<Statement>& targets = chunk.jump_targets;
+  const auto found =
+      std::lower_bound(targets.begin(), targets.end(), Statement{*target.position, 0});
+  if (found == targets.end() || found->position != *target.position) return std::nullopt;
+  return found->index;
 }
 
 Value CodeListing::Load(Vm& vm, uint32_t chunk_index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -67,14 +68,22 @@ class CodeListing {
     uint32_t first_index;
     std::vector<uint32_t> offsets;  // Of each instruction.
   };
+  struct Statement {
+    auto operator<=>(const Statement&) const = default;
+
+    uint32_t position;
+    uint32_t index;  // Of the instruction that announces it.
+  };
   struct Chunk {
     sandscript::CompiledScript script;
     uint32_t first_function = 0;  // Its entry; the others follow.
     std::vector<uint32_t> line_starts;
+    std::vector<Statement> jump_targets;  // Sorted.
     std::shared_ptr<const Module> loaded;
     Value entry;
   };
 
+  static std::vector<Statement> JumpTargetsOf(const Chunk& chunk, const Function& entry);
   const Function& FunctionAt(uint32_t index) const;
 
   // Append moves no element, since Load may be suspended with a reference to one.

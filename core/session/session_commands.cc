@@ -111,8 +111,8 @@ bool SessionEngine::RunOnce(Pools& pools, FfiEmbedder& embedder) {
   }
   journalled_position_ = position();
   journalled_call_id_ = calls_.queue().last_id();
-  // Compiling uses no fuel, so it ends the slice.
-  return replaying() && command.kind != JournalKind::kParse;
+  // A command uses no fuel, however long it takes, so it ends the slice.
+  return false;
 }
 
 void SessionEngine::TakeFailure(Pools& pools) {

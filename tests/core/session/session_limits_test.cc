@@ -130,5 +130,23 @@ TEST_F(SessionLimits, BreakpointsAreBoundedAndCount) {
   EXPECT_EQ(Run("1").pause, Pause::kBreakpoint);
 }
 
+TEST_F(SessionLimits, EachReplayedCommandEndsTheSlice) {
+  constexpr int kCommands = 10;
+  const JournalEntry commands[] = {{.kind = JournalKind::kStop},
+                                   {.kind = JournalKind::kReset},
+                                   {.kind = JournalKind::kResetCode},
+                                   {.kind = JournalKind::kBind, .text = "f"},
+                                   {.kind = JournalKind::kSetInstruction, .text = "0:3"}};
+  for (const JournalEntry& command : commands) {
+    Replay replay = {{{JournalKind::kSeed}, {.kind = JournalKind::kParse, .text = "1; 2"}}};
+    replay.journal.insert(replay.journal.end(), kCommands, command);
+    Session session({.replay = replay});
+    int slices = 0;
+    for (; session.replaying(); ++slices) session.Run(pools_, host_, kWholeRun);
+    EXPECT_FALSE(session.ended());
+    EXPECT_EQ(slices, 1 + kCommands) << static_cast<int>(command.kind);
+  }
+}
+
 }  // namespace
 }  // namespace sandglass
