@@ -12,6 +12,10 @@ inline constexpr std::string_view kToolPrefix = "tool:";
 inline constexpr std::string_view kEnvPrefix = "env:";
 inline constexpr std::string_view kReturnLabel = "return";
 
+// The names that follow kEnvPrefix.
+inline constexpr std::string_view kClockName = "timestamp";
+inline constexpr std::string_view kRandomnessName = "randomBytes";
+
 inline std::string_view WithoutPrefix(std::string_view label) {
   return label.substr(label.find(':') + 1);
 }

@@ -80,13 +80,4 @@ std::optional<Failure> Policy::CheckSecretNames(
                                          DidYouMean(name, unprotected)};
 }
 
-bool IsLabelPattern(std::string_view pattern) {
-  const size_t star = pattern.find('*');
-  for (const std::string_view kind : {kParamPrefix, kHostPrefix, kToolPrefix, kEnvPrefix}) {
-    if (pattern.starts_with(kind)) return true;
-    if (star != std::string_view::npos && kind.starts_with(pattern.substr(0, star))) return true;
-  }
-  return MatchesPattern(pattern, kReturnLabel);
-}
-
 }  // namespace sandglass

@@ -19,9 +19,11 @@ namespace sandglass {
 
 // An argument whose value never appears in a failure or a log.
 struct Secret {
-  std::string parameter;           // Of Safescript's entry function, or a field of `args`.
+  // The exact name of a parameter of Safescript's entry function, or of a field of `args`.
+  std::string parameter;
   std::vector<std::string> hosts;  // Patterns of the only hosts that it may reach.
 
+  bool operator==(const Secret&) const = default;
   bool AllowsHost(std::string_view host) const;
 };
 
@@ -29,6 +31,8 @@ struct Secret {
 struct ForbiddenFlow {
   std::string source;
   std::string sink;
+
+  bool operator==(const ForbiddenFlow&) const = default;
 };
 
 // The default allows everything.
@@ -43,6 +47,7 @@ struct Policy {
   // It is for all of a tenant's programs, so its secrets need not be parameters of each.
   bool is_standing = false;
 
+  bool operator==(const Policy&) const = default;
   bool AllowsEverything() const {
     return !allowed_hosts && !allowed_tools && secrets.empty() && forbidden_flows.empty() &&
            !max_complexity_degree;
@@ -58,7 +63,5 @@ struct Policy {
 bool MatchesPattern(std::string_view pattern, std::string_view text);
 bool MatchesHostPattern(std::string_view pattern, std::string_view host);
 bool MatchesLabelPattern(std::string_view pattern, std::string_view label);
-// Whether `pattern` can match any label. One that cannot is a mistake that would forbid nothing.
-bool IsLabelPattern(std::string_view pattern);
 
 }  // namespace sandglass

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <string>
 
+#include "core/base/host_name.h"
 #include "core/builtins/text_units.h"
-#include "core/safescript/host_name.h"
 #include "core/safescript/op_rows.h"
 #include "core/safescript/values.h"
 #include "core/vm/promise.h"

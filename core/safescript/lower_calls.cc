@@ -4,10 +4,10 @@
 #include <bitset>
 #include <string>
 
+#include "core/base/host_name.h"
 #include "core/base/labels.h"
 #include "core/base/suggestion.h"
 #include "core/safescript/custom_ops.h"
-#include "core/safescript/host_name.h"
 #include "core/safescript/limits.h"
 #include "core/safescript/lowering.h"
 

@@ -101,8 +101,8 @@ class SignatureBuilder {
   }
 
   std::string Label(Source source) {
-    if (source == kClockSource) return std::string(kEnvPrefix) + "timestamp";
-    if (source == kRandomSource) return std::string(kEnvPrefix) + "randomBytes";
+    if (source == kClockSource) return std::string(kEnvPrefix).append(kClockName);
+    if (source == kRandomSource) return std::string(kEnvPrefix).append(kRandomnessName);
     const bool is_parameter = source < kMaxParameters;
     const std::string_view name =
         texts_[is_parameter ? syntax_->parameters[source].name : source - kFirstLabel];

@@ -5,6 +5,7 @@
 #include "core/base/json_text.h"
 #include "core/base/source_text.h"
 #include "core/base/suggestion.h"
+#include "core/base/tool_name.h"
 #include "core/vm/promise.h"
 #include "core/vm/vm.h"
 
@@ -15,17 +16,6 @@ constexpr size_t kMaxNamespaces = 256;
 constexpr size_t kMaxNameBytes = 256;
 constexpr size_t kMaxListedFunctions = 12;
 constexpr uint64_t kHintFuelPerFunction = 100;
-
-bool IsWellFormed(std::string_view name) {
-  if (name.size() > kMaxNameBytes) return false;
-  char previous = '.';
-  for (const char c : name) {
-    if (static_cast<unsigned char>(c) <= ' ' || c == ':') return false;
-    if (c == '.' && previous == '.') return false;
-    previous = c;
-  }
-  return previous != '.';
-}
 
 }  // namespace
 
@@ -50,7 +40,7 @@ std::optional<Failure> CheckHostFunctions(std::span<const HostFunction> function
     return std::find(namespaces.rbegin(), namespaces.rend(), path) != namespaces.rend();
   };
   for (const HostFunction& function : functions) {
-    if (!IsWellFormed(function.name)) {
+    if (function.name.size() > kMaxNameBytes || !IsToolName(function.name)) {
       return Failure{ErrorCode::kArgument,
                      QuoteJson(Utf8Prefix(function.name, kMaxNameBytes)) +
                          " cannot name a host function: write names joined by dots, such as "

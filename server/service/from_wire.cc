@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/policy_faults.h"
 #include "core/session/host_bindings.h"
 #include "server/service/program_loader.h"
 
@@ -19,6 +20,10 @@ std::vector<std::string> Strings(const google::protobuf::RepeatedPtrField<std::s
   return {field.begin(), field.end()};
 }
 
+Failure PolicyFault(const std::string& fault) {
+  return ArgumentFailure("In the policy, " + fault + ".");
+}
+
 Result<Policy> PolicyOf(const v1::Policy& wire) {
   if (wire.ByteSizeLong() > kMaxPolicyBytes) {
     return Failure{
@@ -30,15 +35,11 @@ Result<Policy> PolicyOf(const v1::Policy& wire) {
   if (wire.has_tools()) policy.allowed_tools = Strings(wire.tools().names());
   for (const v1::Secret& secret : wire.secrets()) {
     policy.secrets.push_back({secret.parameter(), Strings(secret.hosts())});
+    if (const auto fault = FindFault(policy.secrets.back())) return PolicyFault(*fault);
   }
   for (const v1::Flow& flow : wire.forbidden_flows()) {
-    for (const std::string& pattern : {flow.source(), flow.sink()}) {
-      if (IsLabelPattern(pattern)) continue;
-      return ArgumentFailure("The policy forbids a flow of `" + pattern +
-                             "`, which matches nothing. Write a label such as `tool:Crm.*`, "
-                             "`host:example.com` or `param:token`.");
-    }
     policy.forbidden_flows.push_back({flow.source(), flow.sink()});
+    if (const auto fault = FindFault(policy.forbidden_flows.back())) return PolicyFault(*fault);
   }
   if (wire.has_max_complexity_degree()) policy.max_complexity_degree = wire.max_complexity_degree();
   return policy;

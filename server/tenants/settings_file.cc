@@ -14,6 +14,7 @@
 #include <map>
 #include <sstream>
 
+#include "core/base/policy_faults.h"
 #include "server/egress/address_guard.h"
 #include "server/tenants/api_key.h"
 
@@ -139,7 +140,7 @@ class SettingsReader {
     Secret secret;
     ReadTable(node, {{"parameter", [&](Node value) { secret.parameter = ReadString(value); }},
                      {"hosts", [&](Node value) { secret.hosts = ReadStrings(value); }}});
-    if (secret.parameter.empty()) Fault(node, "a secret needs a `parameter`");
+    if (const auto fault = FindFault(secret)) Fault(node, *fault);
     return secret;
   }
 
@@ -147,9 +148,7 @@ class SettingsReader {
     ForbiddenFlow flow;
     ReadTable(node, {{"source", [&](Node value) { flow.source = ReadString(value); }},
                      {"sink", [&](Node value) { flow.sink = ReadString(value); }}});
-    if (!IsLabelPattern(flow.source) || !IsLabelPattern(flow.sink)) {
-      Fault(node, "a flow needs a `source` and a `sink`, such as \"tool:Crm.*\" or \"host:a.com\"");
-    }
+    if (const auto fault = FindFault(flow)) Fault(node, *fault);
     return flow;
   }
 

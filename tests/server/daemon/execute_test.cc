@@ -67,6 +67,8 @@ TEST_F(Server, BadRequestsGetTheirCodes) {
       {Script("'x'.repeat(100)") + "quotas { result_bytes: 50 }", "limit"},
       {Script("Tools.serch()") + "refuse_warnings: true", "check"},
       {Script("1") + "policy { forbidden_flows { source: 'Crm.*' sink: 'tool:x' } }", "argument"},
+      {Script("1") + "policy { forbidden_flows { source: 'env:time' sink: '*' } }", "argument"},
+      {Script("1") + "policy { secrets { parameter: '*oken' } }", "argument"},
       {"program { source: '1' }", "argument"},
       {"", "argument"},
       {"program { id: 'unheard of' }", "unknown_program"},

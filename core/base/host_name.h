@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-namespace sandglass::safescript {
+namespace sandglass {
 
 inline constexpr size_t kMaxHostNameLength = 253;
 
@@ -13,4 +13,4 @@ bool IsDnsLabels(std::string_view text);
 // The same, and not what a URL parser would take for an IP address.
 bool IsDnsName(std::string_view text);
 
-}  // namespace sandglass::safescript
+}  // namespace sandglass

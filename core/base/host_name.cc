@@ -1,10 +1,10 @@
-#include "core/safescript/host_name.h"
+#include "core/base/host_name.h"
 
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
 
-namespace sandglass::safescript {
+namespace sandglass {
 namespace {
 
 constexpr size_t kMaxLabelLength = 63;
@@ -37,4 +37,4 @@ bool IsDnsName(std::string_view text) {
   return IsDnsLabels(text) && !IsNumber(text.substr(text.rfind('.') + 1));
 }
 
-}  // namespace sandglass::safescript
+}  // namespace sandglass
