@@ -1,5 +1,6 @@
 #include "server/service/program_cache.h"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -71,14 +72,18 @@ uint64_t ProgramCache::size_bytes() const {
   return size_bytes_;
 }
 
-ProgramPtr ProgramCache::Find(const std::string& id) {
+std::optional<ProgramCache::Found> ProgramCache::Find(const std::string& id,
+                                                      std::optional<uint64_t> sent_bytes) {
   const std::lock_guard lock(mutex_);
-  const Entry* entry = Touch(id);
-  return entry == nullptr ? nullptr : entry->program;
+  Entry* entry = Touch(id);
+  if (entry == nullptr) return std::nullopt;
+  if (sent_bytes) entry->source_bytes = std::min(entry->source_bytes, *sent_bytes);
+  return Found{entry->program, entry->source_bytes};
 }
 
 std::optional<ProgramCache::Outcome> ProgramCache::Compile(const std::string& id,
                                                            ProgramSource source,
+                                                           uint64_t source_bytes,
                                                            std::weak_ptr<Actor> waiter,
                                                            std::shared_ptr<Flight>& flight) {
   Entries evicted;
@@ -99,7 +104,11 @@ std::optional<ProgramCache::Outcome> ProgramCache::Compile(const std::string& id
   own_flight->program = outcome.program;
   if (outcome.program.ok()) {
     const ProgramPtr& program = *outcome.program;
-    Insert({.key = id, .program = program, .size_bytes = program->size_bytes()}, evicted);
+    Insert({.key = id,
+            .program = program,
+            .size_bytes = program->size_bytes(),
+            .source_bytes = source_bytes},
+           evicted);
   }
   lock.unlock();
 
@@ -130,7 +139,7 @@ ProgramCache::Outcome ProgramCache::CompileAndCharge(ProgramSource source) {
   }
 }
 
-const ProgramCache::Entry* ProgramCache::Touch(std::string_view key) {
+ProgramCache::Entry* ProgramCache::Touch(std::string_view key) {
   const auto found = index_.find(key);
   if (found == index_.end()) return nullptr;
   entries_.splice(entries_.begin(), entries_, found->second);

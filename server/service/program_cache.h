@@ -34,17 +34,23 @@ class ProgramCache {
     CacheOutcome source;
   };
 
+  struct Found {
+    ProgramPtr program;
+    // Sources with one id may differ in how their lines end. This is the least that was sent.
+    uint64_t source_bytes;
+  };
+
   // A program is charged to `memory` for as long as it lives, in the cache or in a run.
   explicit ProgramCache(MemoryAccount& memory) : memory_(memory) {}
 
   void SetCapacity(uint64_t bytes);
   uint64_t size_bytes() const;
 
-  // Null if there is none.
-  ProgramPtr Find(const std::string& id);
+  // `sent_bytes` is the size of the source, if the request has one.
+  std::optional<Found> Find(const std::string& id, std::optional<uint64_t> sent_bytes);
   // Compiles `source` on this thread, unless it is cached by now. If another thread is compiling
   // it, returns nothing and sets `flight`; `waiter` is woken when Poll has an outcome.
-  std::optional<Outcome> Compile(const std::string& id, ProgramSource source,
+  std::optional<Outcome> Compile(const std::string& id, ProgramSource source, uint64_t source_bytes,
                                  std::weak_ptr<Actor> waiter, std::shared_ptr<Flight>& flight);
   std::optional<Outcome> Poll(const Flight& flight);
 
@@ -55,12 +61,13 @@ class ProgramCache {
     ProgramPtr program;
     std::shared_ptr<const Module> code;
     uint64_t size_bytes = 0;
+    uint64_t source_bytes = 0;  // Of a program.
   };
   using Entries = std::list<Entry>;
 
   Outcome CompileAndCharge(ProgramSource source);
   // These need the lock. Evicted entries go to `evicted`, to be freed after it is released.
-  const Entry* Touch(std::string_view key);
+  Entry* Touch(std::string_view key);
   void Insert(Entry entry, Entries& evicted);
   void Evict(Entries& evicted);
 

@@ -15,7 +15,7 @@ std::optional<Failure> CheckSourceSize(uint64_t bytes, const RunQuotas& quotas) 
 }
 
 ProgramLoader::ProgramLoader(v1::Program& program, const RunQuotas& quotas)
-    : id_(std::move(*program.mutable_id())), sent_source_(id_.empty()) {
+    : quotas_(quotas), id_(std::move(*program.mutable_id())), sent_source_(id_.empty()) {
   if (!sent_source_) return;
   source_bytes_ = program.source().size();
   for (const v1::Module& module : program.modules()) source_bytes_ += module.ByteSizeLong();
@@ -41,8 +41,11 @@ std::optional<Lane> ProgramLoader::Advance(Tenant& tenant, const Slice& slice, A
   if (source_bytes_ > kQuickSourceBytes && !unbroken) return Lane::kUnbroken;
   if (id_.empty()) id_ = ProgramId(source_);
 
-  if (ProgramPtr program = cache.Find(id_)) {
-    Adopt(tenant, {{std::move(program), CacheOutcome::kExactHit}});
+  const auto sent_bytes = sent_source_ ? std::optional(source_bytes_) : std::nullopt;
+  if (std::optional<ProgramCache::Found> found = cache.Find(id_, sent_bytes)) {
+    Adopt(tenant, {{std::move(found->program), CacheOutcome::kExactHit}});
+    if (auto failure = CheckSourceSize(found->source_bytes, quotas_))
+      outcome_ = std::move(*failure);
   } else if (!sent_source_) {
     const Failure unknown{.code = ErrorCode::kUnknownProgram,
                           .message = "No program with this id is cached. Send its source."};
@@ -50,7 +53,8 @@ std::optional<Lane> ProgramLoader::Advance(Tenant& tenant, const Slice& slice, A
   } else if (source_.language == Language::kSafescript && !unbroken) {
     return Lane::kUnbroken;  // Even a small one can take long to analyse.
   } else {
-    Adopt(tenant, cache.Compile(id_, std::move(source_), actor.weak_from_this(), flight_));
+    Adopt(tenant,
+          cache.Compile(id_, std::move(source_), source_bytes_, actor.weak_from_this(), flight_));
   }
   return std::nullopt;
 }

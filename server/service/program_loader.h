@@ -36,6 +36,7 @@ class ProgramLoader {
  private:
   void Adopt(Tenant& tenant, std::optional<ProgramCache::Outcome> outcome);
 
+  const RunQuotas quotas_;
   std::string id_;
   const bool sent_source_;
   ProgramSource source_;

@@ -365,6 +365,19 @@ TEST_F(Server, ConcurrentRequestsShareOneCompile) {
   EXPECT_EQ(wide.Metric("cache_hits_total"), 7);
 }
 
+TEST_F(Server, AnIdIsHeldToTheQuotaOnItsSource) {
+  const std::string id = client_.Run(Script("1 + 1\n\n")).program_id();
+  const auto run_within = [&](const std::string& bytes) {
+    return client_.Run("program { id: '" + id + "' } quotas { source_bytes: " + bytes + " }");
+  };
+  EXPECT_EQ(run_within("7").result_json(), "2");
+  EXPECT_EQ(run_within("6").failure().code(), "limit");
+
+  ASSERT_EQ(client_.Run(Script("1 + 1")).program_id(), id);
+  EXPECT_EQ(run_within("5").result_json(), "2");
+  EXPECT_EQ(run_within("4").failure().code(), "limit");
+}
+
 TEST(Cache, EvictsTheLeastRecentlyUsed) {
   TestServer server("[tenants.a]\nanonymous = true\nlimits.cache_bytes = '64KiB'");
   TestClient client = server.Client();
