@@ -4,6 +4,7 @@
 #include <hiredis/hiredis.h>
 
 #include <cerrno>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -17,7 +18,8 @@ constexpr Duration kLongestPause = 250ms;
 constexpr Duration kShortestPause = 1ms;
 
 // Refills the bucket by Redis's clock, so that the replicas' clocks do not matter, and takes the
-// bill from it. The key expires once the bucket would be full anyway.
+// bill from it. The key expires once the bucket would be full anyway. A level that no refill could
+// mend starts again from full.
 constexpr char kSettleScript[] = R"(
 local spent, capacity, per_second = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 local time = redis.call('TIME')
@@ -27,6 +29,7 @@ local level = capacity
 if bucket[1] then
   level = math.min(capacity, bucket[1] + math.max(0, now - bucket[2]) * per_second)
 end
+if not (level > -math.huge) then level = capacity end
 level = level - spent
 redis.call('HSET', KEYS[1], 'level', level, 'at', now)
 redis.call('EXPIRE', KEYS[1], math.min(86400, math.ceil((capacity - level) / per_second) + 1))
@@ -63,6 +66,12 @@ TextReply Receive(redisContext* redis) {
 }
 
 }  // namespace
+
+std::optional<double> ParseBudgetLevel(const std::string& text) {
+  double level = 0;
+  if (!absl::SimpleAtod(text, &level) || !std::isfinite(level)) return std::nullopt;
+  return level;
+}
 
 void FleetBudgets::Disconnect::operator()(redisContext* context) const {
   redisFree(context);
@@ -153,9 +162,9 @@ std::string FleetBudgets::Settle(const std::vector<Account>& accounts) {
   for (Budget* budget : billed) {
     const TextReply reply = Receive(redis_.get());
     if (!reply.error.empty()) return reply.error;
-    double level = 0;
-    if (!absl::SimpleAtod(reply.text, &level)) return "the budget's level is not a number";
-    budget->Settle(level, Clock::now());
+    const std::optional<double> level = ParseBudgetLevel(reply.text);
+    if (!level) return "the budget's level is not a finite number";
+    budget->Settle(*level, Clock::now());
   }
   return "";
 }

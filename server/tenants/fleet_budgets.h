@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -23,6 +24,9 @@ struct RedisOptions {
   std::string user;      // Empty for the default user.
   std::string password;  // Empty if none is needed.
 };
+
+// A level as Redis gives it. Nothing unless it is a finite number.
+std::optional<double> ParseBudgetLevel(const std::string& text);
 
 // Any thread. All traffic is on a thread of its own. While Redis is out of reach each budget is
 // the replica's own, and what is spent meanwhile is never billed to the fleet.

@@ -276,6 +276,14 @@ class Fleet : public testing::Test {
     return TestServer(Tenant("a", limits), options);
   }
 
+  std::string AskRedis(std::vector<std::string> command) const {
+    command.insert(command.begin(), {"redis-cli", "-h", "127.0.0.1", "-p", std::to_string(port_),
+                                     "-a", "pw", "--no-auth-warning"});
+    Process client(std::move(command));
+    EXPECT_EQ(client.Wait(), 0);
+    return client.output();
+  }
+
   static bool SeesRedis(TestServer& server, bool up) {
     return Eventually([&] { return server.Metric("redis_up") == (up ? 1 : 0); });
   }
@@ -307,6 +315,18 @@ TEST_F(Fleet, AFuelBudgetHoldsAcrossReplicas) {
   }
   const double allowed = kBudget * (1 + Seconds(Clock::now() - start) / 60);
   EXPECT_NEAR(spent, allowed, kBudget / 10);
+}
+
+TEST_F(Fleet, ABucketWithAnEndlessDebtStartsAgain) {
+  StartRedis();
+  TestServer server = Replica("limits.fuel_per_minute = 1_000_000");
+  ASSERT_TRUE(SeesRedis(server, true));
+  ASSERT_EQ(AskRedis({"HSET", "sandglass:a:fuel", "level", "-inf", "at", "0"}), "2\n");
+  EXPECT_EQ(server.Client("a").Run(Script("1")).result_json(), "1");
+  ASSERT_TRUE(Eventually([&] {
+    return AskRedis({"HGET", "sandglass:a:fuel", "level"}) != "-inf\n";
+  }));
+  EXPECT_EQ(server.Client("a").Run(Script("2")).result_json(), "2");
 }
 
 TEST_F(Fleet, ReplicasCarryOnWhileRedisIsDown) {

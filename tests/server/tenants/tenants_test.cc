@@ -3,6 +3,7 @@
 
 #include "server/tenants/api_key.h"
 #include "server/tenants/budget.h"
+#include "server/tenants/fleet_budgets.h"
 #include "server/tenants/settings_file.h"
 
 namespace sandglass::server {
@@ -127,6 +128,13 @@ TEST(Budget, RefillsEvenlyAndPaysDebtFirst) {
   // It never holds more than its capacity.
   budget.Spend(100, start + 1h);
   EXPECT_GT(budget.Wait(start + 1h), 0s);
+}
+
+TEST(Budget, ALevelFromRedisMustBeFinite) {
+  EXPECT_EQ(ParseBudgetLevel("-12.5"), -12.5);
+  for (const char* text : {"nan", "-nan", "inf", "-inf", "-1e999", "", "full"}) {
+    EXPECT_FALSE(ParseBudgetLevel(text)) << text;
+  }
 }
 
 TEST(Budget, AReloadDoesNotRefillIt) {
