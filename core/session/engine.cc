@@ -102,7 +102,7 @@ void Engine::RunTask() {
   }
   blocking_call_ = 0;
   if (!abort) return;
-  if (!secrets_.empty()) abort->message = WithoutQuotedData(abort->message);
+  if (secrets_.present()) abort->message = WithoutQuotedData(abort->message);
   Fail(abort->code, std::move(abort->message), CaptureTrace(vm()));
   // The frames are on this fiber's stack, which is given away as soon as the task returns.
   vm().AbandonCalls();
@@ -234,7 +234,7 @@ Usage Engine::usage() const {
 
 std::vector<CallRecord> Engine::CallsMade() const {
   std::vector<CallRecord> records = calls_.history().Records(options_.host_functions);
-  if (secrets_.empty()) return records;
+  if (!secrets_.present()) return records;
   for (CallRecord& record : records) {
     // A name that was cut no longer tells which op was called.
     const bool hidden = record.name.ends_with(kCutMark) || MayDeriveFromSecret(record);
@@ -248,7 +248,7 @@ std::vector<CallRecord> Engine::CallsMade() const {
 void Engine::Fail(ErrorCode code, std::string message, std::span<const TraceEntry> trace) {
   failure_ = {code, std::move(message)};
   LocateFailure(trace, *failure_);
-  if (secrets_.empty()) return;
+  if (!secrets_.present()) return;
   failure_->message = secrets_.Redact(failure_->message);
   failure_->source_line = secrets_.Redact(failure_->source_line);
 }
@@ -258,12 +258,12 @@ void Engine::FailWithThrown(Value thrown, std::string_view preamble) {
   auto [name, message, name_is_constant, message_is_constant] = DescribeThrown(vm(), thrown);
   // What a program computes from a secret cannot be recognized, so only fixed text is shown.
   // Safescript's type errors never quote a value.
-  if (!secrets_.empty() && !(kind_ == Kind::kSafescript && name == "TypeError")) {
+  if (secrets_.present() && !(kind_ == Kind::kSafescript && name == "TypeError")) {
     if (!message_is_constant) message = kMayDeriveFromSecret;
     if (!name_is_constant) name = "Error";
   }
   if (kind_ != Kind::kSafescript) {
-    const std::string advice = secrets_.empty() ? AdviceOn(thrown, message, trace) : "";
+    const std::string advice = secrets_.present() ? "" : AdviceOn(thrown, message, trace);
     if (!advice.empty() && !message.empty()) message += message.ends_with('.') ? " " : ". ";
     message += advice;
     const bool may_lack_await =

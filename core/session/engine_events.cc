@@ -233,7 +233,7 @@ void Engine::Log(LogLevel level, std::string_view text) {
   vm().Charge(kEventFuel);
   vm().ChargeElements(text.size() * secrets_.spelling_count());
   const bool fits = text.size() < options_.quotas.log_bytes - log_bytes_;
-  const std::string redacted = fits && !secrets_.empty() ? secrets_.Redact(text, &vm()) : "";
+  const std::string redacted = fits && secrets_.present() ? secrets_.Redact(text, &vm()) : "";
   BeforeEffect();
   if (!fits) {
     throw Abort{ErrorCode::kLimit, "The program may log at most " +
@@ -246,7 +246,7 @@ void Engine::Log(LogLevel level, std::string_view text) {
   }
   SendCalls();  // Those that a replay held back come first.
   journal_.Write({JournalKind::kLog});
-  embedder_->OnLog(level, secrets_.empty() ? text : redacted);
+  embedder_->OnLog(level, secrets_.present() ? redacted : text);
 }
 
 double Engine::Now() {

@@ -142,7 +142,7 @@ void Execution::Impl::StartSafescript() {
   const Value arguments = ParseArguments();
   std::string().swap(options_.args_json);
   function_ = *program_->linked().FindFunction(options_.function);
-  if (!secrets_.empty()) {
+  if (secrets_.present()) {
     secret_sinks_ =
         safescript::SinksOfSecrets((*program_->signatures())[function_], options_.policies);
   }

@@ -17,6 +17,8 @@ namespace {
 
 constexpr size_t kMaxSpellings = 1000;
 constexpr size_t kMaxBytes = size_t{1} << 20;
+// A shorter key is taken for the name of a field, which would be hidden in every line that has it.
+constexpr size_t kMinSecretKeyLength = 16;
 constexpr size_t kBytesPerPiece = size_t{1} << 16;
 constexpr size_t kBytesPerSearch = 16;  // What starting one costs.
 
@@ -39,6 +41,7 @@ bool Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> pol
       found_all &= field || policy->is_standing;
     }
   }
+  present_ |= !pending.empty();
   while (!pending.empty()) {
     const Value value = pending.Pop();
     vm.Charge(1);
@@ -50,6 +53,7 @@ bool Secrets::Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> pol
     value.AsObject()->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
     for (const Value key : keys) {
       vm.Charge(1);
+      if (key.IsString() && key.AsString()->length() >= kMinSecretKeyLength) pending.Push(key);
       pending.Push(value.AsObject()->Get(vm, PropertyKey::FromRaw(key)));
     }
   }
@@ -90,7 +94,7 @@ void Secrets::AddSpelling(std::string_view text) {
   if (spellings_.size() == kMaxSpellings || bytes_ > kMaxBytes) {
     throw Abort{ErrorCode::kLimit,
                 "The secret arguments are too large to be kept out of logs: they may hold " +
-                    std::to_string(kMaxSpellings) + " strings and numbers, in " +
+                    std::to_string(kMaxSpellings) + " strings, numbers and long keys, in " +
                     std::to_string(kMaxBytes) + " bytes."};
   }
   spellings_.emplace_back(text);

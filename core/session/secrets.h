@@ -16,14 +16,16 @@ class Vm;
 
 inline constexpr std::string_view kRedacted = "[redacted]";
 
-// The strings and numbers in a run's secret arguments, in each way that they might be printed.
+// The strings, numbers and long keys in a run's secret arguments, in each way that they might be
+// printed.
 class Secrets {
  public:
   // `arguments` is as it was parsed. Ends the run as `limit` if the secrets are too large. False
   // if a policy that is not a standing one names a secret that is not among them.
   bool Collect(Vm& vm, std::span<const std::shared_ptr<const Policy>> policies, Value arguments);
 
-  bool empty() const { return spellings_.empty(); }
+  // Whether any argument is secret, even one that holds nothing to search for.
+  bool present() const { return present_; }
   size_t spelling_count() const { return spellings_.size(); }
   // `text` with each secret replaced. This finds copies, and not what was computed from them.
   // With a Vm, it gives way as long_work.h describes.
@@ -35,6 +37,7 @@ class Secrets {
 
   std::vector<std::string> spellings_;
   size_t bytes_ = 0;
+  bool present_ = false;
 };
 
 // Ends the run unless the fields of SandScript's `args` pass Policy::CheckSecretNames.

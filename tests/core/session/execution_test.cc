@@ -409,6 +409,28 @@ TEST_F(ExecutionTest, SecretsStayOutOfLogsAndFailures) {
   EXPECT_THAT(Outcome("1"), AllOf(HasSubstr("not JSON"), Not(HasSubstr("ter2"))));
 }
 
+TEST_F(ExecutionTest, ASecretWithNothingToSearchForStillHidesWhatDerivesFromIt) {
+  AddPolicy({.secrets = {{"token", {"a.example"}}}});
+  options_.args_json = R"({"token":{"pin42":true}})";
+  EXPECT_EQ(Outcome("await Crm.find(args.token); throw Object.keys(args.token)[0] + '!'"),
+            "runtime 1:29: Uncaught [redacted] (it may derive from a secret)\n  at  1:29");
+  EXPECT_EQ(execution_->CallsMade().at(0).args_json, "[redacted]");
+
+  options_.args_json = R"({"token":true})";
+  Start(R"(main = (token: boolean) => {
+             return httpRequest({ host: "a.example", method: "POST", body: jsonStringify({ value: token }).text }) })",
+        Language::kSafescript);
+  ASSERT_EQ(Run(), RunState::kWaiting) << FormatFailure(execution_->failure());
+  EXPECT_EQ(execution_->CallsMade().at(0).args_json, "[redacted]");
+}
+
+TEST_F(ExecutionTest, OnlyTheLongKeysOfASecretAreRedacted) {
+  AddPolicy({.secrets = {{"token"}}});
+  options_.args_json = R"({"token":{"sk-live-ABCDEF12":true,"fifteen_letters":null}})";
+  Outcome("console.log(args.token)");
+  EXPECT_THAT(host_.logs, ElementsAre("{ '[redacted]': true, fifteen_letters: null }"));
+}
+
 TEST_F(ExecutionTest, RefusalsQuoteDataOnlyInARunWithoutSecrets) {
   const auto expect_hidden = [&](const std::string& source, Language language) {
     options_ = {.args_json = R"({"key":"HUNTER2"})"};
