@@ -6,6 +6,7 @@
 #include "core/builtins/inspect.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/json_writer.h"
+#include "core/builtins/log_redactor.h"
 #include "core/builtins/number.h"
 #include "core/builtins/ordered_table.h"
 #include "core/vm/conversions.h"
@@ -83,7 +84,9 @@ std::string FormatLogLine(Vm& vm, std::span<const Value> values) {
   const Value first = values.front();
   values = values.subspan(1);
   if (first.IsString() && !values.empty()) {
-    values = AppendFormatted(vm, first.AsString()->View(vm), values, out);
+    // A `%` in a secret must not be read as a directive.
+    String* format = RedactForLog(vm, first.AsString());
+    values = AppendFormatted(vm, format->View(vm), values, out);
   } else {
     AppendValue(vm, first, out);
   }

@@ -8,6 +8,7 @@
 #include "core/builtins/collection_methods.h"
 #include "core/builtins/date.h"
 #include "core/builtins/json_scan.h"
+#include "core/builtins/log_redactor.h"
 #include "core/builtins/regexp_object.h"
 #include "core/builtins/symbol.h"
 #include "core/builtins/url.h"
@@ -62,15 +63,17 @@ char ChooseQuote(StringView text) {
   return '\'';
 }
 
+enum class SecretsAre : uint8_t { kShown, kHidden };
+
 class Inspector {
  public:
-  Inspector(Vm& vm, int max_depth, StringBuilder& out)
-      : vm_(vm), max_depth_(max_depth), out_(out) {}
+  Inspector(Vm& vm, int max_depth, SecretsAre secrets, StringBuilder& out)
+      : vm_(vm), max_depth_(max_depth), secrets_(secrets), out_(out) {}
 
   void Write(Value value) {
     vm_.Charge(6);
     if (value.IsObject()) return WriteObject(value.AsObject());
-    if (value.IsString()) return WriteQuoted(value.AsString()->View(vm_));
+    if (value.IsString()) return WriteQuoted(value.AsString());
     if (value.IsSymbol()) return out_.Append(SymbolText(vm_, value.AsSymbol()));
     if (value == Value::Double(-0.0)) return Put("-0");
     out_.Append(ToString(vm_, value));
@@ -105,7 +108,9 @@ class Inspector {
     PutCount(count, "more item");
   }
 
-  void WriteQuoted(StringView whole) {
+  void WriteQuoted(String* string) {
+    if (secrets_ == SecretsAre::kHidden) string = RedactForLog(vm_, string);
+    const StringView whole = string->View(vm_);
     const StringView text = whole.Slice(0, std::min<size_t>(whole.length(), kMaxStringUnits));
     vm_.Charge(text.length() / 2);
     const char quote = ChooseQuote(text);
@@ -404,6 +409,7 @@ class Inspector {
 
   Vm& vm_;
   const int max_depth_;
+  const SecretsAre secrets_;
   StringBuilder& out_;
   Level* level_ = nullptr;
 };
@@ -411,12 +417,12 @@ class Inspector {
 }  // namespace
 
 void AppendInspection(Vm& vm, Value value, int depth, StringBuilder& out) {
-  Inspector(vm, depth, out).Write(value);
+  Inspector(vm, depth, SecretsAre::kHidden, out).Write(value);
 }
 
 std::string Inspect(Vm& vm, Value value) {
   StringBuilder out(vm);
-  AppendInspection(vm, value, kUsualInspectionDepth, out);
+  Inspector(vm, kUsualInspectionDepth, SecretsAre::kShown, out).Write(value);
   return out.Finish()->ToUtf8(vm);
 }
 

@@ -14,7 +14,7 @@ class StringBuilder;
 inline constexpr int kUsualInspectionDepth = 2;
 
 // A string is put in quotes. Deep or long contents are cut short. Each pays fuel, and runs no
-// script. The second gives UTF-8.
+// script. The first is for a log line, and hides secrets. The second shows them, and gives UTF-8.
 void AppendInspection(Vm& vm, Value value, int depth, StringBuilder& out);
 std::string Inspect(Vm& vm, Value value);
 

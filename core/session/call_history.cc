@@ -1,7 +1,7 @@
 #include "core/session/call_history.h"
 
-#include "core/base/source_text.h"
 #include "core/session/report_text.h"
+#include "core/session/secrets.h"
 
 namespace sandglass {
 namespace {
@@ -17,7 +17,7 @@ constexpr size_t kTypicalTextBytes = 640;
 
 CallHistory::Preview CallHistory::Keep(std::string_view text) {
   const std::string_view kept =
-      Utf8Prefix(text, texts_.size() < kMaxTextBytes ? kMaxPreviewBytes : 0);
+      secrets_.PrefixOfWholeSecrets(text, texts_.size() < kMaxTextBytes ? kMaxPreviewBytes : 0);
   const Preview preview = {.begin = static_cast<uint32_t>(texts_.size()),
                            .size = static_cast<uint16_t>(kept.size()),
                            .cut = kept.size() < text.size()};

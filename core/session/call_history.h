@@ -11,9 +11,14 @@
 
 namespace sandglass {
 
+class Secrets;
+
 // The calls that reached the host, each with the start of its arguments and of its reply.
 class CallHistory {
  public:
+  // `secrets` must outlive this. No text is cut in the middle of one.
+  explicit CallHistory(const Secrets& secrets) : secrets_(secrets) {}
+
   // In order of id, with no gaps.
   void AddCall(uint32_t function, std::string_view args_json);
   void MarkSent(uint64_t id) { entries_[id - 1].sent = true; }
@@ -39,6 +44,7 @@ class CallHistory {
   Preview Keep(std::string_view text);
   std::string Show(Preview preview) const;
 
+  const Secrets& secrets_;
   std::vector<Entry> entries_;
   std::string texts_;
 };

@@ -40,7 +40,7 @@ Engine::Engine(RunOptions options, Kind kind)
     : options_(std::move(options)),
       kind_(kind),
       journal_(options_.journal, TakeEarlierJournal(options_)),
-      calls_(options_, journal_, /*keep_arguments=*/kind == Kind::kSession),
+      calls_(options_, journal_, secrets_, /*keep_arguments=*/kind == Kind::kSession),
       time_(journal_),
       bindings_(options_.host_functions),
       // Safescript's flows are known exactly, and were checked before it started.

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/builtins/log_redactor.h"
 #include "core/session/execution.h"
 #include "core/session/flow_guard.h"
 #include "core/session/host_bindings.h"
@@ -26,7 +27,7 @@ namespace sandglass {
 
 // A subclass supplies the loop itself, as Main. Main runs on a fiber, which is given back whenever
 // it returns; so it keeps nothing in local variables from one wait to the next.
-class Engine : public Host {
+class Engine : public Host, public LogRedactor {
  public:
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
@@ -91,6 +92,7 @@ class Engine : public Host {
 
   void Refuel() override;
   void Log(LogLevel level, std::string_view text) override;
+  String* RedactForLog(String* text) override;
   double Now() override;
   uint64_t RandomSeed() override;
   Promise* StartCall(std::string_view name, std::span<const Value> arguments) override;
@@ -105,11 +107,11 @@ class Engine : public Host {
   const Kind kind_;
   Embedder* embedder_ = nullptr;  // During RunSlice.
   JournalKeeper journal_;
+  Secrets secrets_;
   HostCalls calls_;
   Timekeeper time_;
   HostBindings bindings_;
   FlowGuard flows_;
-  Secrets secrets_;
   Promise* body_ = nullptr;     // Of the program or chunk, until it settles.
   uint64_t blocking_call_ = 0;  // The call that Main is suspended for, if any.
   size_t other_bytes_ = 0;      // What else the subclass wants counted as memory.

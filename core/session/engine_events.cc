@@ -231,9 +231,8 @@ std::optional<int64_t> Engine::wake_time_ms() {
 
 void Engine::Log(LogLevel level, std::string_view text) {
   vm().Charge(kEventFuel);
-  vm().ChargeElements(text.size() * secrets_.spelling_count());
   const bool fits = text.size() < options_.quotas.log_bytes - log_bytes_;
-  const std::string redacted = fits && secrets_.present() ? secrets_.Redact(text, &vm()) : "";
+  const std::string redacted = fits && secrets_.present() ? secrets_.PayAndRedact(vm(), text) : "";
   BeforeEffect();
   if (!fits) {
     throw Abort{ErrorCode::kLimit, "The program may log at most " +
@@ -247,6 +246,13 @@ void Engine::Log(LogLevel level, std::string_view text) {
   SendCalls();  // Those that a replay held back come first.
   journal_.Write({JournalKind::kLog});
   embedder_->OnLog(level, secrets_.present() ? redacted : text);
+}
+
+String* Engine::RedactForLog(String* text) {
+  if (!secrets_.present()) return text;
+  const std::string original = text->ToUtf8(vm());
+  const std::string redacted = secrets_.PayAndRedact(vm(), original);
+  return redacted == original ? text : String::FromUtf8(vm(), redacted);
 }
 
 double Engine::Now() {

@@ -7,11 +7,13 @@
 
 namespace sandglass {
 
-HostCalls::HostCalls(const RunOptions& options, JournalKeeper& journal, bool keep_arguments)
+HostCalls::HostCalls(const RunOptions& options, JournalKeeper& journal, const Secrets& secrets,
+                     bool keep_arguments)
     : options_(options),
       journal_(journal),
       keep_arguments_(keep_arguments),
-      queue_(options.quotas.calls_in_flight) {}
+      queue_(options.quotas.calls_in_flight),
+      history_(secrets) {}
 
 bool HostCalls::AddRecordedReplies(std::vector<Reply> replies, uint64_t journalled_calls) {
   journalled_calls_ = journalled_calls;

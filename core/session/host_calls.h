@@ -17,9 +17,10 @@ namespace sandglass {
 // goes out, and the replies are the recorded ones.
 class HostCalls {
  public:
-  // `options` must outlive this, and may gain host functions. With `keep_arguments`, those of a
+  // `secrets` and `options` must outlive this, and may both grow. With `keep_arguments`, those of a
   // call that is out can still be read from queue().
-  HostCalls(const RunOptions& options, JournalKeeper& journal, bool keep_arguments);
+  HostCalls(const RunOptions& options, JournalKeeper& journal, const Secrets& secrets,
+            bool keep_arguments);
 
   // Before anything else, if there is a replay of `journalled_calls` calls. False if a reply is to
   // none of them.

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/base/json_text.h"
-#include "core/builtins/inspect.h"
+#include "core/base/source_text.h"
 #include "core/vm/conversions.h"
 #include "core/vm/errors.h"
 #include "core/vm/long_work.h"
@@ -22,7 +22,8 @@ constexpr size_t kMinSecretKeyLength = 16;
 constexpr size_t kBytesPerPiece = size_t{1} << 16;
 constexpr size_t kBytesPerSearch = 16;  // What starting one costs.
 
-std::string_view WithoutQuotes(std::string_view quoted) {
+std::string EscapedForJson(std::string_view text) {
+  const std::string quoted = QuoteJson(text);
   return quoted.substr(1, quoted.size() - 2);
 }
 
@@ -82,8 +83,9 @@ void Secrets::AddScalar(Vm& vm, Value value) {
   const std::string text = ToString(vm, value)->ToUtf8(vm);
   AddSpelling(text);
   if (!value.IsString()) return;
-  AddSpelling(WithoutQuotes(QuoteJson(text)));
-  AddSpelling(WithoutQuotes(Inspect(vm, value)));
+  const std::string escaped = EscapedForJson(text);
+  AddSpelling(escaped);
+  AddSpelling(EscapedForJson(escaped));  // As in the JSON of a request whose body is JSON.
 }
 
 void Secrets::AddSpelling(std::string_view text) {
@@ -98,6 +100,26 @@ void Secrets::AddSpelling(std::string_view text) {
                     std::to_string(kMaxBytes) + " bytes."};
   }
   spellings_.emplace_back(text);
+  // A text may be redacted twice, and the second time must leave the marks whole.
+  if (kRedacted.find(text) != std::string_view::npos) AddSpelling(kRedacted);
+}
+
+std::string Secrets::PayAndRedact(Vm& vm, std::string_view text) const {
+  vm.ChargeElements((text.size() + kBytesPerSearch) * spellings_.size());
+  return Redact(text, &vm);
+}
+
+std::string_view Secrets::PrefixOfWholeSecrets(std::string_view text, size_t max_bytes) const {
+  size_t end = Utf8Prefix(text, max_bytes).size();
+  if (end == text.size() || spellings_.empty()) return text.substr(0, end);
+  // Going backwards, a secret that overlaps the one just left out is left out too.
+  for (size_t start = end; start-- > 0;) {
+    const auto is_divided = [&](const std::string& spelling) {
+      return start + spelling.size() > end && text.substr(start).starts_with(spelling);
+    };
+    if (std::any_of(spellings_.begin(), spellings_.end(), is_divided)) end = start;
+  }
+  return text.substr(0, end);
 }
 
 std::string Secrets::Redact(std::string_view text, Vm* vm) const {

@@ -26,10 +26,13 @@ class Secrets {
 
   // Whether any argument is secret, even one that holds nothing to search for.
   bool present() const { return present_; }
-  size_t spelling_count() const { return spellings_.size(); }
   // `text` with each secret replaced. This finds copies, and not what was computed from them.
   // With a Vm, it gives way as long_work.h describes.
   std::string Redact(std::string_view text, Vm* vm = nullptr) const;
+  // The same, and pays fuel for it.
+  std::string PayAndRedact(Vm& vm, std::string_view text) const;
+  // As Utf8Prefix, but it ends before a secret that the cut would divide, which Redact would miss.
+  std::string_view PrefixOfWholeSecrets(std::string_view text, size_t max_bytes) const;
 
  private:
   void AddScalar(Vm& vm, Value value);

@@ -431,6 +431,42 @@ TEST_F(ExecutionTest, OnlyTheLongKeysOfASecretAreRedacted) {
   EXPECT_THAT(host_.logs, ElementsAre("{ '[redacted]': true, fifteen_letters: null }"));
 }
 
+TEST_F(ExecutionTest, ASecretIsRedactedBeforeItIsEscapedOrCut) {
+  AddPolicy({.secrets = {{"token"}}});
+  const auto logged = [&](const std::string& token_json, const std::string& values) {
+    options_.args_json = R"({"token":")" + token_json + R"("})";
+    Outcome("const token = args.token; console.log(" + values + ")");
+    return host_.logs.at(0);
+  };
+  EXPECT_EQ(logged(R"(it's\\a-secret)", "{ a: '\"`' + token }"), "{ a: '\"`[redacted]' }");
+  EXPECT_EQ(logged(R"(it's\\a-secret)", "{ [token]: 1 }"), "{ '[redacted]': 1 }");
+  EXPECT_EQ(logged(std::string(9996, 'k'), "{ a: 'Bearer ' + token }"),
+            "{ a: 'Bearer [redacted]' }");
+  EXPECT_EQ(logged(R"(BEGIN\nkey)", "{ body: JSON.stringify({ key: token }) }"),
+            R"({ body: '{"key":"[redacted]"}' })");
+  EXPECT_EQ(logged(R"(BEGIN\nkey)", "'%j', JSON.stringify(token)"), R"("\"[redacted]\"")");
+  EXPECT_EQ(logged("50%%of%sit", "token, 1"), "[redacted] 1");
+  EXPECT_EQ(logged("act", "[token]"), "[ '[redacted]' ]");
+}
+
+TEST_F(ExecutionTest, ThePreviewOfAReplyIsNotCutInsideASecret) {
+  AddPolicy({.secrets = {{"key"}}});
+  options_.args_json = R"({"key":"hunter2-hunter3"})";
+  const auto preview_after = [&](const std::string& start) {
+    Start(R"(main = (key: string) => { return httpRequest({ host: "a.example", path: "/" }) })",
+          Language::kSafescript);
+    Run();
+    Answer(1, start + R"(hunter2-hunter3 and more"})");
+    Run();
+    return execution_->CallsMade().at(0).reply;
+  };
+  std::string start = R"({"status":200,"body":")";
+  start.resize(185, '.');
+  EXPECT_EQ(preview_after(start), start + "[redacted]…");
+  start += '.';
+  EXPECT_EQ(preview_after(start), start + "…");
+}
+
 TEST_F(ExecutionTest, RefusalsQuoteDataOnlyInARunWithoutSecrets) {
   const auto expect_hidden = [&](const std::string& source, Language language) {
     options_ = {.args_json = R"({"key":"HUNTER2"})"};

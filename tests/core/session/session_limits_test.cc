@@ -7,6 +7,7 @@
 
 #include "core/session/call_history.h"
 #include "core/session/report_text.h"
+#include "core/session/secrets.h"
 #include "core/session/session.h"
 #include "tests/core/support/test_embedder.h"
 
@@ -48,7 +49,8 @@ TEST_F(SessionLimits, LongNamesAreCut) {
 
 TEST(CallHistory, CutsALongName) {
   const HostFunction functions[] = {{std::string(256, 'a')}, {std::string(257, 'b')}};
-  CallHistory history;
+  const Secrets secrets;
+  CallHistory history(secrets);
   for (const uint32_t function : {0, 1}) {
     history.AddCall(function, "[]");
     history.MarkSent(function + 1);
