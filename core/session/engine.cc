@@ -6,13 +6,11 @@
 #include <new>
 #include <utility>
 
-#include "core/base/labels.h"
 #include "core/builtins/json_parser.h"
 #include "core/session/advice.h"
 #include "core/session/failure_report.h"
 #include "core/session/report_text.h"
 #include "core/vm/promise.h"
-#include "core/vm/value_list.h"
 
 namespace sandglass {
 namespace {
@@ -190,14 +188,7 @@ Value Engine::ParseArguments() {
   if (!found_all && kind_ != Kind::kSafescript && !options_.replay) {
     CheckSecretNames(options_.policies, json);
   }
-  if (flows_.has_flow_rules() && parsed.value.IsObject()) {
-    ValueList keys(vm());
-    parsed.value.AsObject()->OwnKeys(vm(), keys, KeyFilter::kEnumerableStrings);
-    for (const Value key : keys) {
-      flows_.NoteSource(vm(), kParamPrefix,
-                        PropertyKey::FromRaw(key).ToValue(vm()).AsString()->ToUtf8(vm()));
-    }
-  }
+  if (flows_.has_flow_rules()) flows_.NoteArguments(vm(), parsed.value);
   return parsed.value;
 }
 

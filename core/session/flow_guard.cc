@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "core/base/labels.h"
 #include "core/vm/errors.h"
+#include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -33,6 +35,16 @@ void FlowGuard::NoteSource(Vm& vm, std::string_view kind, std::string_view name)
     }
   }
   vm.Charge(rules_.size());
+}
+
+void FlowGuard::NoteArguments(Vm& vm, Value arguments) {
+  if (arguments.IsNull()) return;
+  if (!arguments.IsObject()) return NoteSource(vm, kParamPrefix, "");
+  ValueList keys(vm);
+  arguments.AsObject()->OwnKeys(vm, keys, KeyFilter::kEnumerableStrings);
+  for (const Value key : keys) {
+    NoteSource(vm, kParamPrefix, PropertyKey::FromRaw(key).ToValue(vm).AsString()->ToUtf8(vm));
+  }
 }
 
 void FlowGuard::CheckCall(Vm& vm, std::string_view name) const {

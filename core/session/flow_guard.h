@@ -11,6 +11,7 @@
 
 #include "core/base/failure.h"
 #include "core/base/policy.h"
+#include "core/vm/value.h"
 
 namespace sandglass {
 
@@ -31,6 +32,8 @@ class FlowGuard {
   bool has_flow_rules() const { return !rules_.empty(); }
   // Takes a label in two parts, such as "tool:" and "Crm.find".
   void NoteSource(Vm& vm, std::string_view kind, std::string_view name);
+  // Each field is a parameter. A string, number or boolean is one that has no name.
+  void NoteArguments(Vm& vm, Value arguments);
   // Each may end the run as `policy`.
   void CheckCall(Vm& vm, std::string_view name) const;
   void CheckResult(Vm& vm) const { CheckSink(vm, "return"); }

@@ -389,6 +389,18 @@ TEST_F(ExecutionTest, ASinkClosesOnceItsForbiddenSourceIsSeen) {
   EXPECT_THAT(Outcome("Tools.wait()"), HasSubstr("param:token -> tool:Tools.wait"));
 }
 
+TEST_F(ExecutionTest, ArgumentsOfAnyShapeAreASource) {
+  AddPolicy({.forbidden_flows = {{"param:*", "return"}}});
+  for (const char* json : {R"("text")", "42", "false", "[1]", R"({"a":1})"}) {
+    options_.args_json = json;
+    EXPECT_THAT(Outcome("args"), testing::StartsWith("policy")) << json;
+  }
+  for (const char* json : {"{}", "null"}) {
+    options_.args_json = json;
+    EXPECT_EQ(Outcome("args"), json);
+  }
+}
+
 TEST_F(ExecutionTest, SecretsStayOutOfLogsAndFailures) {
   options_.args_json = R"({"key":"s3\"cret","login":{"pin":90210},"user":"ann"})";
   AddPolicy({.secrets = {{"key"}, {"login"}}});
