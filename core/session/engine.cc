@@ -25,9 +25,6 @@ std::string WithoutQuotedData(const std::string& message) {
   return message.substr(0, quote).append(kMayDeriveFromSecret);
 }
 
-}  // namespace
-namespace {
-
 std::vector<JournalEntry> TakeEarlierJournal(RunOptions& options) {
   return options.replay ? std::move(options.replay->journal) : std::vector<JournalEntry>();
 }

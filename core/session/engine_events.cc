@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/base/labels.h"
 #include "core/builtins/json_parser.h"
 #include "core/builtins/json_writer.h"
 #include "core/session/advice.h"
@@ -163,7 +164,7 @@ void Engine::SendCalls() {
 }
 
 Value Engine::ReceiveReply(const OpenCall& call) {
-  flows_.NoteSource(vm(), "tool:", options_.host_functions[call.function].name);
+  flows_.NoteSource(vm(), kToolPrefix, options_.host_functions[call.function].name);
   time_.NoteDelay(*embedder_);
   vm().Charge(kEventFuel);
   if (call.reply.is_error) return NewCallError(vm(), call);
@@ -256,13 +257,13 @@ String* Engine::RedactForLog(String* text) {
 }
 
 double Engine::Now() {
-  flows_.NoteSource(vm(), "env:", "timestamp");
+  flows_.NoteSource(vm(), kEnvPrefix, kClockName);
   BeforeClockReading();
   return static_cast<double>(time_.Read(*embedder_));
 }
 
 uint64_t Engine::RandomSeed() {
-  flows_.NoteSource(vm(), "env:", "randomBytes");
+  flows_.NoteSource(vm(), kEnvPrefix, kRandomnessName);
   return options_.random_seed;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/labels.h"
 #include "core/builtins/json_writer.h"
 #include "core/session/engine.h"
 #include "core/session/failure_report.h"
@@ -182,17 +183,18 @@ void Execution::Impl::LocateFailure(std::span<const TraceEntry> trace, Failure& 
 
 bool Execution::Impl::MayDeriveFromSecret(const CallRecord& call) const {
   if (kind_ == Kind::kSandScript) return true;
-  const auto reaches = [&](const std::string& label) {
+  const auto reaches = [&](std::string_view prefix, std::string_view name) {
+    const std::string label = std::string(prefix).append(name);
     return std::binary_search(secret_sinks_.begin(), secret_sinks_.end(), label);
   };
-  if (call.name != "httpRequest") return reaches("tool:" + call.name);
+  if (call.name != "httpRequest") return reaches(kToolPrefix, call.name);
   // The host comes first in a request, after any subdomain.
   constexpr std::string_view kOpening = R"([{"host":")";
   const size_t end = call.args_json.find('"', kOpening.size());
   if (!call.args_json.starts_with(kOpening) || end == std::string::npos) return true;
   for (size_t start = kOpening.size(); start > 0 && start < end;
        start = call.args_json.find('.', start) + 1) {
-    if (reaches("host:" + absl::AsciiStrToLower(call.args_json.substr(start, end - start))))
+    if (reaches(kHostPrefix, absl::AsciiStrToLower(call.args_json.substr(start, end - start))))
       return true;
   }
   return false;

@@ -51,7 +51,7 @@ void FlowGuard::CheckCall(Vm& vm, std::string_view name) const {
   if (std::optional<Failure> refusal = CheckToolIsAllowed(policies_, name)) {
     throw Abort{refusal->code, std::move(refusal->message)};
   }
-  if (!rules_.empty()) CheckSink(vm, std::string("tool:").append(name));
+  if (!rules_.empty()) CheckSink(vm, std::string(kToolPrefix).append(name));
   vm.Charge(tool_patterns_);
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/failure.h"
+#include "core/base/labels.h"
 #include "core/base/policy.h"
 #include "core/vm/value.h"
 
@@ -30,13 +31,13 @@ class FlowGuard {
   explicit FlowGuard(Policies policies);
 
   bool has_flow_rules() const { return !rules_.empty(); }
-  // Takes a label in two parts, such as "tool:" and "Crm.find".
+  // Takes a label in two parts, such as kToolPrefix and "Crm.find".
   void NoteSource(Vm& vm, std::string_view kind, std::string_view name);
   // Each field is a parameter. A string, number or boolean is one that has no name.
   void NoteArguments(Vm& vm, Value arguments);
   // Each may end the run as `policy`.
   void CheckCall(Vm& vm, std::string_view name) const;
-  void CheckResult(Vm& vm) const { CheckSink(vm, "return"); }
+  void CheckResult(Vm& vm) const { CheckSink(vm, std::string(kReturnLabel)); }
 
  private:
   struct Rule {
