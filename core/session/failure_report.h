@@ -13,7 +13,8 @@ namespace sandglass {
 struct Thrown {
   std::string name;  // An Error's, such as "TypeError". Empty for any other value.
   std::string message;
-  // Whether each is a constant of the program or of a built-in, and not computed from its inputs.
+  // Whether each is a constant of the program or of a built-in. A computed text that has been
+  // a property's key cannot be told from a constant that it equals.
   bool name_is_constant = true;
   bool message_is_constant = false;
 };
