@@ -23,6 +23,15 @@ uint64_t BytesOf(const v1::Command& command) {
          command.set_breakpoints().breakpoints_size() * sizeof(v1::Breakpoint);
 }
 
+bool AddsOrRunsCode(const v1::Command& command) {
+  return command.has_parse() || command.has_bind() || command.has_run();
+}
+
+bool HaveSameRules(const Policy* a, const Policy* b) {
+  if (a != nullptr && b != nullptr) return *a == *b;
+  return (a == nullptr || a->AllowsEverything()) && (b == nullptr || b->AllowsEverything());
+}
+
 StepMode StepModeOf(v1::StepMode mode) {
   switch (mode) {
     case v1::STEP_MODE_INTO:
@@ -90,6 +99,14 @@ std::optional<Lane> SessionJob::Advance() {
   return std::nullopt;
 }
 
+bool SessionJob::TenantPolicyHasChanged() {
+  std::shared_ptr<const Policy> current = tenant().settings()->policy;
+  if (current == confirmed_policy_) return false;
+  if (!HaveSameRules(current.get(), confirmed_policy_.get())) return true;
+  confirmed_policy_ = std::move(current);
+  return false;
+}
+
 bool SessionJob::NextStepIsLong() const {
   if (session_->replaying()) return true;  // It compiles the chunks again.
   const QueuedCommand& next = commands_.front();
@@ -104,6 +121,11 @@ void SessionJob::RunWithoutCommand() {
 
 void SessionJob::WorkOnCommand() {
   v1::Command& command = commands_.front().command;
+  if (AddsOrRunsCode(command) && TenantPolicyHasChanged()) {
+    return Fail(ErrorCode::kPolicy,
+                "The tenant's policy has changed since this session was opened. Open or resume it "
+                "again, to go on under the new policy.");
+  }
   v1::CommandResult result;
   if (command.has_run()) {
     if (!RunStep(*command.mutable_run(), result)) return;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,7 +11,8 @@
 
 namespace sandglass::server {
 
-// A session, which carries out its commands in order until it is cancelled or a quota ends it.
+// A session, which carries out its commands in order until it is cancelled, or a quota or a change
+// to its tenant's policy ends it.
 class SessionJob final : public Job {
  public:
   SessionJob(JobOrigin origin, v1::ClientFrame opening)
@@ -33,6 +35,7 @@ class SessionJob final : public Job {
   bool HoldsStack() const override { return true; }
   uint64_t ExtraBytes() const override { return queued_bytes_; }
 
+  bool TenantPolicyHasChanged();
   bool NextStepIsLong() const;
   void RunWithoutCommand();
   void WorkOnCommand();
@@ -42,6 +45,8 @@ class SessionJob final : public Job {
   void Describe(const std::vector<uint32_t>& indices, v1::Instructions& out);
 
   std::optional<Session> session_;
+  // The tenant's latest policy that was found to equal the session's, to save comparing it again.
+  std::shared_ptr<const Policy> confirmed_policy_ = settings().policy;
   std::deque<QueuedCommand> commands_;
   uint64_t queued_bytes_ = 0;
 };

@@ -9,6 +9,8 @@ namespace {
 
 using testing::Contains;
 
+const std::string kTenant = "[tenants.default]\nanonymous = true\n";
+
 class Sessions : public testing::Test {
  protected:
   void Open(const std::string& other_fields = "") {
@@ -35,7 +37,7 @@ class Sessions : public testing::Test {
   }
   std::string Get(const std::string& name) { return Do("get: '" + name + "'").value().json(); }
 
-  TestServer server_;
+  TestServer server_{kTenant};
   TestStream stream_ = server_.Client().Execute();
   uint64_t commands_ = 0;
   std::vector<v1::ServerFrame> seen_;
@@ -57,6 +59,60 @@ TEST_F(Sessions, ParseRunAndState) {
   Run();
   EXPECT_EQ(Get("greeting"), "\"hello3\"");
   EXPECT_FALSE(Do("get: 'nothing'").has_value());
+}
+
+TEST_F(Sessions, AReloadThatKeepsThePolicyDisturbsNothing) {
+  Open();
+  Parse("let x = 1");
+  ASSERT_FALSE(server_.Reconfigure(kTenant + "policy = {}"));
+  EXPECT_EQ(Run().status(), v1::SESSION_STATUS_DONE);
+  stream_.Send(1, "cancel {}");
+  ASSERT_THAT(stream_.Next(), Has("failed { failure { code: 'cancelled' } }"));
+
+  const std::string strict = kTenant + "policy.secrets = [{ parameter = 'token' }]\n";
+  ASSERT_FALSE(server_.Reconfigure(strict));
+  Open();
+  for (const std::string& config : {strict, strict + "run.fuel = 1"}) {
+    Parse("let y = 2");
+    ASSERT_FALSE(server_.Reconfigure(config));
+    EXPECT_EQ(Run().status(), v1::SESSION_STATUS_DONE);
+  }
+}
+
+TEST_F(Sessions, NoCodeIsAddedOrRunUnderAPolicyThatHasChanged) {
+  const std::pair<std::string, std::string> changes[] = {{"policy.tools = ['A.*']", "parse: '1'"},
+                                                         {"policy.tools = ['B.*']", "run {}"},
+                                                         {"", "bind { name: 'B.get' }"}};
+  for (const auto& [policy, command] : changes) {
+    Open();
+    Parse("let x = 1");
+    Run();
+    ASSERT_FALSE(server_.Reconfigure(kTenant + policy));
+    EXPECT_EQ(Get("x"), "1");
+    stream_.Send(1, "command { " + command + " }");
+    const v1::Failure failure = stream_.Next().failed().failure();
+    ASSERT_EQ(failure.code(), "policy") << command;
+    EXPECT_THAT(failure.message(), testing::HasSubstr("Open or resume it again"));
+  }
+}
+
+TEST_F(Sessions, OneThatIsResumedGoesOnUnderTheNewPolicy) {
+  const std::string fields = "journal: true host_functions { name: 'Mail.send' }";
+  Open(fields);
+  Parse("let x = 1");
+  Run();
+  ASSERT_FALSE(server_.Reconfigure(kTenant + "policy.tools = []"));
+  stream_.Send(1, "command { run {} }");
+  ASSERT_THAT(stream_.Next(), Has("failed { failure { code: 'policy' } }"));
+
+  auto snapshot = FromText<v1::Snapshot>("version: 1 start { session: true " + fields + " }");
+  for (const v1::ServerFrame& frame : seen_) {
+    snapshot.mutable_journal()->MergeFrom(frame.journal().entries());
+  }
+  stream_.Send(1, "resume { " + snapshot.ShortDebugString() + " }");
+  EXPECT_EQ(Get("x"), "1");
+  Parse("Mail.send()");
+  EXPECT_THAT(Run().error().message(), testing::HasSubstr("does not allow the tool Mail.send"));
 }
 
 TEST_F(Sessions, FuelPausesAcrossSlices) {
