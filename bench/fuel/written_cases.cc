@@ -17,9 +17,17 @@ constexpr double kEnoughForAnyAction = 30;
 // A case whose name ends so runs with the strings of `args.secrets` as secrets.
 constexpr std::string_view kWithSecrets = "with secrets";
 
-// Each LONG_WORD stands for a million letters of source.
-std::string WithLongWords(const std::string& source) {
-  return absl::StrReplaceAll(source, {{"LONG_WORD", std::string(1'000'000, 'x')}});
+std::string Lookups(int count) {
+  std::string statements;
+  for (int i = 0; i < count; ++i) statements += "o[k],o[k],o[k],o[k],o[k],o[k];";
+  return statements;
+}
+
+// Each LONG_WORD stands for a million letters of source, and each …_RUN for straight code.
+std::string WithLongParts(const std::string& source) {
+  return absl::StrReplaceAll(source, {{"LONG_WORD", std::string(1'000'000, 'x')},
+                                      {"SHORT_RUN", Lookups(50)},
+                                      {"LONG_RUN", Lookups(100'000)}});
 }
 
 RunOptions OptionsWithSecrets() {
@@ -74,7 +82,7 @@ Series WrittenSandScriptCases() {
     const std::string source = each.setup +
                                "; mark(); for (let first = true; ; first = false) { try { " +
                                each.action + " } catch {} if (first) mark(); }";
-    report(MeasureAction(CompileForTest(WithLongWords(source)),
+    report(MeasureAction(CompileForTest(WithLongParts(source)),
                          each.name.ends_with(kWithSecrets) ? OptionsWithSecrets() : RunOptions(),
                          seconds));
   };

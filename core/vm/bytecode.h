@@ -83,6 +83,7 @@ struct FunctionCode {
   const uint16_t* instructions;
   uint32_t frame_bytes;  // With the Frame itself.
   int32_t entry_fuel;
+  uint32_t longest_run_fuel;  // The most that a frame can have paid for ahead.
   uint16_t parameter_count;
   uint16_t register_count;
   uint16_t length;  // The function's `length` property.

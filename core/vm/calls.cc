@@ -119,6 +119,16 @@ void Interpreter::PrepareCall(Vm& vm, Frame* caller, std::byte* top) {
   if (top > vm.register_limit_) ExtendRegisters(vm, top);
 }
 
+// Returning pays nothing, so a deep stack could otherwise spend many slices' fuel in one.
+void Interpreter::CountPrepaidFrame(Vm& vm, const Frame* frame) {
+  constexpr uint32_t kPrepaidFuelPerPiece = 2048;
+  vm.prepaid_depth_ = frame->depth - 1;
+  vm.prepaid_fuel_spent_ += frame->callee->code->longest_run_fuel;
+  if (vm.prepaid_fuel_spent_ < kPrepaidFuelPerPiece) return;
+  vm.prepaid_fuel_spent_ = 0;
+  GiveWay(vm);
+}
+
 Frame* Interpreter::EnterClosure(Vm& vm, Frame* caller, Closure* closure, Value this_value,
                                  std::span<const Value> arguments, Value new_target,
                                  Value* result) {
@@ -204,6 +214,7 @@ Frame* Interpreter::Unwind(Vm& vm, Value exception) {
       frame->pc = code.instructions + handler.target;
       return frame;
     }
+    if (MayBePrepaid(vm, frame)) CountPrepaidFrame(vm, frame);
     if (code.IsCoroutine()) Coroutine::Of(frame)->state = CoroutineState::kFinished;
   }
   frame->registers()[0] = exception;

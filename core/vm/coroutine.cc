@@ -145,6 +145,7 @@ Frame* Interpreter::Resume(Vm& vm, Frame* caller, Coroutine* coroutine, ResumeMo
 }
 
 Frame* Interpreter::Leave(Vm& vm, Frame* frame, CoroutineState state, Value value) {
+  if (MayBePrepaid(vm, frame)) CountPrepaidFrame(vm, frame);
   Coroutine::Of(frame)->state = state;
   *frame->result = value;
   return vm.frame_ = frame->caller;

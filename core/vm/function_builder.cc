@@ -4,6 +4,9 @@
 // control enters it. A jump that is taken pays for the rest of its target's run, less what it
 // skips of its own. So falling through is free, and the total is exact for each basic block,
 // except that an exception gets nothing back for the rest of the run that it leaves.
+//
+// What has been paid for runs with no check, so a jump to the next instruction ends a run that has
+// grown long, and any run at which a coroutine suspends.
 
 #include "core/vm/function_builder.h"
 
@@ -20,6 +23,8 @@ namespace {
 
 // A long statement pays one more unit for this many instructions.
 constexpr uint32_t kInstructionsPerUnit = 16;
+// A run is split once it costs this much.
+constexpr uint32_t kLongRunFuel = 64;
 
 KnownShape ClosureShape(FunctionKind kind) {
   if (kind == FunctionKind::kAsync) return KnownShape::kLazyAsyncFunction;
@@ -81,10 +86,17 @@ void FunctionBuilder::EndVariable(uint32_t variable) {
 }
 
 void FunctionBuilder::BeginInstruction(Opcode opcode) {
+  // A StepIterator must be followed by its own jump.
+  if (FuelOfOpenRun() >= kLongRunFuel && last_opcode_ != Opcode::kStepIterator) SplitRun();
   if (++unpaid_instructions_ == kInstructionsPerUnit) {
     unpaid_instructions_ = 0;
     ++fuel_;
   }
+  PutOpcode(opcode);
+}
+
+void FunctionBuilder::PutOpcode(Opcode opcode) {
+  last_opcode_ = opcode;
   instruction_offset_ = code_.size();
   if (positions_.empty() || positions_.back().range.begin != position_.begin ||
       positions_.back().range.end != position_.end) {
@@ -143,6 +155,8 @@ Label FunctionBuilder::NewLabel() {
 }
 
 void FunctionBuilder::Bind(Label label) {
+  // A loop may start here. Splitting early keeps the extra jump out of it, if it is short.
+  if (FuelOfOpenRun() >= kLongRunFuel / 2) SplitRun();
   labels_[label.id] = Here();
 }
 
@@ -155,8 +169,22 @@ FunctionBuilder::Point FunctionBuilder::Here() const {
   return {offset, fuel_, static_cast<uint32_t>(run_end_fuel_.size())};
 }
 
+uint32_t FunctionBuilder::FuelOfOpenRun() const {
+  return fuel_ - (run_end_fuel_.empty() ? 0 : run_end_fuel_.back());
+}
+
 void FunctionBuilder::EndRun() {
+  longest_run_fuel_ = std::max(longest_run_fuel_, FuelOfOpenRun());
   run_end_fuel_.push_back(fuel_);
+}
+
+// The jump is not counted as an instruction, so the total stays the same.
+void FunctionBuilder::SplitRun() {
+  const Label next = NewLabel();
+  PutOpcode(Opcode::kJump);
+  Put(next);
+  EndRun();
+  labels_[next.id] = Here();
 }
 
 int32_t FunctionBuilder::FuelAhead(const Point& point) const {
@@ -194,6 +222,7 @@ const FunctionCode* FunctionBuilder::Finish(std::span<const Capture> captures) {
       .frame_bytes = static_cast<uint32_t>(sizeof(Frame) + register_count_ * sizeof(Value)),
       .entry_fuel =
           Encode(kFuelEncoding, uint64_t{1} + FuelAhead({}) + options_.parameter_count / 32),
+      .longest_run_fuel = longest_run_fuel_,
       .parameter_count = Encode(kRegisterEncoding, options_.parameter_count),
       .register_count = register_count_,
       .length = Encode(kRegisterEncoding, options_.length),

@@ -203,6 +203,7 @@ class FunctionBuilder {
   template <typename... Operands>
   void Emit(Opcode opcode, Operands... operands);
   void BeginInstruction(Opcode opcode);
+  void PutOpcode(Opcode opcode);
   template <typename T>
   void PutBits(T bits);
   void Put(Register operand);
@@ -213,7 +214,9 @@ class FunctionBuilder {
   void Put(Label label);
   void Put(CacheSlot cache);
   void Put(std::span<const Register> registers);
+  uint32_t FuelOfOpenRun() const;
   void EndRun();
+  void SplitRun();
   Point Here() const;
   int32_t FuelAhead(const Point& point) const;
   void EmitAsyncRejection();
@@ -225,7 +228,9 @@ class FunctionBuilder {
   uint16_t register_count_ = 0;
   uint32_t cache_count_ = 0;
   uint32_t fuel_ = 0;
+  uint32_t longest_run_fuel_ = 0;
   uint32_t unpaid_instructions_ = 0;
+  Opcode last_opcode_ = {};
   uint32_t instruction_offset_ = 0;
   SourceRange position_;
   std::vector<uint16_t> code_;

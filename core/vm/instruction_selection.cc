@@ -436,20 +436,24 @@ void FunctionBuilder::CloseIteratorQuietly(Register record) {
 
 void FunctionBuilder::StartGenerator() {
   Emit(Opcode::kStartGenerator);
+  SplitRun();
 }
 
 void FunctionBuilder::Yield(Register received, Operand value, Label on_throw, Label on_return) {
   Emit(Opcode::kYield, received, value, on_throw, on_return);
+  SplitRun();
 }
 
 void FunctionBuilder::YieldResult(Register received, Operand result, Label on_throw,
                                   Label on_return) {
   Emit(Opcode::kYieldResult, received, result, on_throw, on_return);
+  SplitRun();
 }
 
 void FunctionBuilder::Await(Register target, Operand value) {
   const bool in_generator = options_.kind == FunctionKind::kAsyncGenerator;
   Emit(in_generator ? Opcode::kAwaitInGenerator : Opcode::kAwait, target, value);
+  SplitRun();
 }
 
 }  // namespace sandglass

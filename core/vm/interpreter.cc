@@ -135,6 +135,10 @@ SANDGLASS_INLINE Frame* Interpreter::CallFromScript(Vm& vm, Frame* frame, Value 
 
 #define RETURN(value)                                                \
   do {                                                               \
+    if (MayBePrepaid(vm, frame)) [[unlikely]] {                      \
+      SAVE_PC();                                                     \
+      CountPrepaidFrame(vm, frame);                                  \
+    }                                                                \
     *frame->result = (value);                                        \
     CONTINUE_IN(vm.frame_ = frame->caller);                          \
   } while (false)

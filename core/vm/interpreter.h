@@ -112,6 +112,11 @@ class Interpreter {
     for (size_t i = count; i < code.parameter_count; ++i) registers[1 + i] = Value();
   }
 
+  // Whoever leaves such a frame, in any way, calls CountPrepaidFrame first.
+  static bool MayBePrepaid(const Vm& vm, const Frame* frame) {
+    return frame->depth <= vm.prepaid_depth_;
+  }
+
   // interpreter.cc
   static void Dispatch(Vm& vm, Frame* frame);
   static Frame* CallFromScript(Vm& vm, Frame* frame, Value function, Value this_value,
@@ -120,6 +125,7 @@ class Interpreter {
   // calls.cc
   static void PrepareCall(Vm& vm, Frame* caller, std::byte* top);
   static void ExtendRegisters(Vm& vm, std::byte* top);
+  __attribute__((cold)) static void CountPrepaidFrame(Vm& vm, const Frame* frame);
   static Value CallNative(Vm& vm, Native native, RegisterList arguments);
   static Frame* Unwind(Vm& vm, Value exception);
   static Frame* ReturnFromNative(Vm& vm, Frame* caller, Value outcome, Value* result);

@@ -85,7 +85,12 @@ class Vm {
   // What is left of the current slice. Straight-line code is paid for ahead, and what a branch
   // skips is given back, so this may also rise.
   int64_t fuel() const { return fuel_; }
-  void set_fuel(int64_t fuel) { fuel_ = fuel; }
+  // Starts a slice.
+  void set_fuel(int64_t fuel) {
+    fuel_ = fuel;
+    prepaid_depth_ = UINT32_MAX;
+    prepaid_fuel_spent_ = 0;
+  }
 
   // Adds or replaces a global, also hiding a built-in one.
   void DefineGlobal(PropertyKey name, Value value);
@@ -118,12 +123,15 @@ class Vm {
   std::byte* register_limit_ = nullptr;  // The end of the part that has been paid for.
   // Changes whenever a watched object's properties do, which ends the caches that rely on one.
   uint32_t epoch_ = 1;
+  // Frames up to this depth may have paid, in an earlier slice, for code that they have yet to run.
+  uint32_t prepaid_depth_ = 0;
   Heap heap_;
   const Realm& realm_;
   Host& host_;
   Stacks stacks_;
   size_t stack_bytes_counted_ = 0;
   size_t native_bytes_counted_ = 0;
+  uint32_t prepaid_fuel_spent_ = 0;  // At most, by those that have been left in this slice.
   uint32_t native_depth_ = 0;
   uint32_t native_depth_at_throw_ = 0;
   Atoms atoms_;

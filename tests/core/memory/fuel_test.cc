@@ -1,0 +1,98 @@
+// No program does much more in a slice than the slice's fuel pays for.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <string>
+
+#include "tests/core/support/test_embedder.h"
+
+namespace sandglass {
+namespace {
+
+constexpr uint64_t kSlice = 1000;
+
+std::string Repeated(const std::string& text, int count) {
+  std::string result;
+  for (int i = 0; i < count; ++i) result += text;
+  return result;
+}
+
+// A line is logged for each thousand of these statements that run.
+std::string Ticks(int count) {
+  return Repeated("if (++ticks % 1000 == 0) console.log();", count);
+}
+
+void ExpectFewTicksInEachSlice(const std::string& source) {
+  Execution execution(CompileForTest("let ticks = 0;" + source), {});
+  Pools pools;
+  TestEmbedder embedder;
+  size_t most_lines = 0;
+  for (RunState state = RunState::kRunnable; state == RunState::kRunnable;) {
+    const size_t before = embedder.logs.size();
+    state = execution.Run(pools, embedder, kSlice);
+    most_lines = std::max(most_lines, embedder.logs.size() - before);
+  }
+  ASSERT_EQ(execution.state(), RunState::kDone) << FormatFailure(execution.failure());
+  EXPECT_GE(embedder.logs.size(), 20);
+  EXPECT_LE(most_lines, 3);
+}
+
+uint64_t FuelOf(const std::string& source) {
+  Execution execution(CompileForTest(source), {});
+  TestEmbedder embedder;
+  RunToEnd(execution, embedder);
+  return execution.usage().fuel;
+}
+
+// What a hundred more turns of a loop around `action` cost.
+uint64_t FuelOfHundred(const std::string& setup, const std::string& action) {
+  const auto loop = [&](const std::string& turns) {
+    return FuelOf(setup + "; for (let i = 0; i < " + turns + "; i++) { " + action + " }");
+  };
+  return loop("200") - loop("100");
+}
+
+TEST(PrepaidCode, ALongStraightRunPauses) {
+  ExpectFewTicksInEachSlice(Ticks(30'000));
+}
+
+TEST(PrepaidCode, ReturnsFromADeepStackPause) {
+  for (const int count : {10, 200}) {
+    ExpectFewTicksInEachSlice("function f(n) { if (n) f(n - 1);" + Ticks(count) + "} f(9000)");
+  }
+}
+
+TEST(PrepaidCode, ReturnsFromImplicitCallsPause) {
+  const std::string body = "{ if (depth--) NEXT;" + Ticks(12) + "return 1 } };";
+  const std::string depth = "let depth = 2000; const o = {";
+  const auto with = [&](const std::string& head, const std::string& next) {
+    return depth + head + std::string(body).replace(body.find("NEXT"), 4, next) + next;
+  };
+  ExpectFewTicksInEachSlice(with("get x()", "o.x"));
+  ExpectFewTicksInEachSlice(with("valueOf()", "+o"));
+  ExpectFewTicksInEachSlice(with("async f()", "o.f()"));
+}
+
+TEST(PrepaidCode, SuspendedCoroutinesPayWhenTheyResume) {
+  ExpectFewTicksInEachSlice("async function f() { await 0;" + Ticks(12) +
+                            "} for (let i = 0; i < 5000; i++) f()");
+  for (const std::string start : {"", "yield;"}) {
+    ExpectFewTicksInEachSlice("function* f() {" + start + Ticks(200) +
+                              "} const all = Array.from({ length: 500 }, f);" +
+                              Repeated("for (const each of all) each.next();", 2));
+  }
+}
+
+TEST(PrepaidCode, SplittingARunCostsNothing) {
+  EXPECT_EQ(FuelOfHundred("let n = 0", Repeated("n++;", 1001)) - FuelOfHundred("let n = 0", "n++;"),
+            100 * 1000);
+}
+
+TEST(PrepaidCode, AnExceptionForfeitsOnlyAShortRun) {
+  const std::string setup = "let n = 0; function f() { throw 1 }";
+  EXPECT_LT(FuelOfHundred(setup, "try { f();" + Repeated("n++;", 1000) + "} catch {}"), 100 * 100);
+}
+
+}  // namespace
+}  // namespace sandglass
