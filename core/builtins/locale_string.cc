@@ -1,6 +1,6 @@
 // localeCompare, toLocaleLowerCase and toLocaleUpperCase. ASCII is compared without loading ICU.
 
-#include <unicode/uchar.h>
+#include <unicode/normalizer2.h>
 #include <unicode/ucol.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "core/builtins/combining_marks.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/locale_options.h"
 #include "core/builtins/receiver.h"
@@ -22,6 +23,10 @@ namespace {
 // ICU cannot pause, and takes time that grows with the square of a run of combining marks.
 constexpr size_t kMaxUnitsForIcu = 1 << 15;
 constexpr size_t kMaxCombiningMarks = 256;
+constexpr uint64_t kMaxSquaredMarks = 70'000;
+constexpr uint64_t kSquaredMarksPerFuel = 8;
+// The fuel for each unit covers any marks in text this short.
+constexpr size_t kShortTextUnits = 16;
 // ICU splits a longer number in two.
 constexpr size_t kMaxNumberDigits = 254;
 
@@ -150,29 +155,36 @@ const UCollator* SharedCollator(Collation collation) {
   return collators[collation.flags];
 }
 
-bool IsTooMuchForIcu(Vm& vm, StringView text) {
-  if (text.length() > kMaxUnitsForIcu) return true;
-  if (!text.wide() || text.length() <= kMaxCombiningMarks) return false;
-  vm.Charge(2 * text.length());
-  size_t marks = 0;
-  for (size_t i = 0; i < text.length() && marks <= kMaxCombiningMarks;) {
-    const auto code_point = static_cast<UChar32>(text.CodePointAt(i));
-    const bool mark = u_getIntPropertyValue(code_point, UCHAR_LEAD_CANONICAL_COMBINING_CLASS) != 0;
-    marks = mark ? marks + 1 : 0;
-    i += U16_LENGTH(code_point);
+[[noreturn]] void RefuseText(const std::string& limit) {
+  throw Abort{ErrorCode::kLimit, "localeCompare takes " + limit + ": compare a slice, or use <"};
+}
+
+// Refuses text that ICU would take too long over, and pays for its combining marks.
+void AdmitToIcu(Vm& vm, StringView text) {
+  if (text.length() > kMaxUnitsForIcu) {
+    RefuseText("text outside ASCII of at most " + std::to_string(kMaxUnitsForIcu) + " code units");
   }
-  return marks > kMaxCombiningMarks;
+  if (!text.wide() || text.length() <= kShortTextUnits) return;
+  if (text.length() > kMaxCombiningMarks) vm.Charge(2 * text.length());
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* normalizer = icu::Normalizer2::getNFDInstance(status);
+  CheckIcuStatus(status);
+  const MarkRuns marks = MeasureMarkRuns(*normalizer, text);
+  if (marks.longest > kMaxCombiningMarks) {
+    RefuseText("at most " + std::to_string(kMaxCombiningMarks) + " combining marks in a row");
+  }
+  if (marks.sum_of_squares > kMaxSquaredMarks) {
+    RefuseText("runs of combining marks whose squared lengths add up to at most " +
+               std::to_string(kMaxSquaredMarks));
+  }
+  vm.Charge(marks.sum_of_squares / kSquaredMarksPerFuel);
 }
 
 int CompareWithIcu(Vm& vm, StringView left, StringView right, Collation collation) {
   vm.ChargeBytes(left.length());
   if (left == right) return 0;
-  if (IsTooMuchForIcu(vm, left) || IsTooMuchForIcu(vm, right)) {
-    throw Abort{ErrorCode::kLimit, "localeCompare takes text outside ASCII of at most " +
-                                       std::to_string(kMaxUnitsForIcu) + " code units, with " +
-                                       std::to_string(kMaxCombiningMarks) +
-                                       " combining marks in a row: compare a slice, or use <"};
-  }
+  AdmitToIcu(vm, left);
+  AdmitToIcu(vm, right);
   vm.Charge(10 + left.length() + right.length());
   const char16_t* first = Utf16Of(vm, left).data();
   const char16_t* second = Utf16Of(vm, right).data();

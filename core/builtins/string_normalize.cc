@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <new>
 
+#include "core/builtins/combining_marks.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/string_methods.h"
 #include "core/builtins/text_units.h"
@@ -16,6 +17,7 @@ constexpr size_t kChunk = 256;
 // Putting the marks of one letter in order takes quadratic time.
 constexpr size_t kMaxCombiningUnits = 256;
 constexpr uint64_t kFuelPerUnit = 4;
+constexpr uint64_t kSquaredMarksPerFuel = 32;
 
 struct Form {
   std::string_view name;
@@ -65,7 +67,8 @@ Value Normalize(Vm& vm, const Arguments& args) {
   icu::UnicodeString normalized;
   for (size_t begin = 0, end = 0; begin < units.size(); begin = end) {
     end = NextBoundary(*normalizer, units, begin + kChunk);
-    vm.Charge(kFuelPerUnit * (end - begin));
+    const MarkRuns marks = MeasureMarkRuns(*normalizer, units.subspan(begin, end - begin));
+    vm.Charge(kFuelPerUnit * (end - begin) + marks.sum_of_squares / kSquaredMarksPerFuel);
     const icu::UnicodeString chunk(false, &units[begin], static_cast<int32_t>(end - begin));
     normalizer->normalize(chunk, normalized, status);
     if (U_FAILURE(status)) throw std::bad_alloc();

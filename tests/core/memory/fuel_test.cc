@@ -94,5 +94,13 @@ TEST(PrepaidCode, AnExceptionForfeitsOnlyAShortRun) {
   EXPECT_LT(FuelOfHundred(setup, "try { f();" + Repeated("n++;", 1000) + "} catch {}"), 100 * 100);
 }
 
+TEST(MarkFuel, ALongRunOfMarksCostsMoreThanShortOnes) {
+  const std::string one_run = R"js(const text = "a".repeat(100) + "\u0f73".repeat(100))js";
+  const std::string many_runs = R"js(const text = "a\u0f73".repeat(100))js";
+  for (const std::string action : {"text.localeCompare('é')", "text.normalize()"}) {
+    EXPECT_GT(FuelOfHundred(one_run, action), FuelOfHundred(many_runs, action) + 100 * 250);
+  }
+}
+
 }  // namespace
 }  // namespace sandglass
