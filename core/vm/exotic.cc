@@ -22,11 +22,22 @@ String* WrappedString(Object* object) {
 
 }  // namespace
 
-bool IsCanonicalNumber(StringView text) {
-  NumberBuffer buffer;
-  if (text.empty() || text.length() > buffer.size()) return false;
+bool MayBeNumericKey(PropertyKey key) {
+  if (!key.IsString()) return key.IsIndex();
+  const StringView text = key.AsString()->FlatView();
+  if (text.empty() || text.length() > std::tuple_size_v<NumberBuffer>) return false;
   const char16_t first = text[0];
-  if ((first < '0' || first > '9') && first != '-' && first != 'I' && first != 'N') return false;
+  if (first == 'I') return text == StringView::Latin1("Infinity");
+  if (first == 'N') return text == StringView::Latin1("NaN");
+  return first == '-' || (first >= '0' && first <= '9');
+}
+
+bool IsNumericKey(Vm& vm, PropertyKey key) {
+  if (key.IsIndex()) return true;
+  if (!MayBeNumericKey(key)) return false;
+  const StringView text = key.AsString()->FlatView();
+  vm.Charge(1 + text.length());
+  NumberBuffer buffer;
   return text == StringView::Latin1("-0") ||
          text == StringView::Latin1(FormatNumber(ParseDecimalPrefix(text).value, buffer));
 }

@@ -15,14 +15,15 @@ inline bool IsExotic(const Object* object) {
          &object->object_class() == &PrimitiveObject::kClass;
 }
 
-// Whether the text is what some number prints as, or "-0".
-bool IsCanonicalNumber(StringView text);
+// A quick and free test, which every key that IsNumericKey accepts passes.
+bool MayBeNumericKey(PropertyKey key);
+// Whether the key is what some number prints as, or "-0". Costs fuel only if MayBeNumericKey.
+bool IsNumericKey(Vm& vm, PropertyKey key);
 
 // Whether the object is a typed array and the key looks like a number. Such a key is an element
 // or nothing: it is never looked up in the prototype.
-inline bool IsTypedArrayKey(const Object* object, PropertyKey key) {
-  if (object->kind != CellKind::kTypedArray) return false;
-  return key.IsIndex() || (key.IsString() && IsCanonicalNumber(key.AsString()->FlatView()));
+inline bool IsTypedArrayKey(Vm& vm, const Object* object, PropertyKey key) {
+  return object->kind == CellKind::kTypedArray && IsNumericKey(vm, key);
 }
 
 std::optional<Property> GetExoticProperty(Vm& vm, Object* object, PropertyKey key);

@@ -29,8 +29,8 @@ bool ShapeDecides(Vm& vm, Object* object, PropertyKey key) {
     ObjectStorage::Materialize(vm, object);
   }
   if (!IsExotic(object)) return true;
-  return object->kind == CellKind::kTypedArray ? !IsTypedArrayKey(object, key)
-                                               : key != vm.names().length;
+  // Telling whether a key is numeric costs fuel, which a cache would skip.
+  return object->kind == CellKind::kTypedArray ? !MayBeNumericKey(key) : key != vm.names().length;
 }
 
 // Looks from `first` on, and watches every object that the answer depends on.

@@ -228,6 +228,7 @@ void FunctionBuilder::Unary(UnaryOperator op, Register target, Operand operand) 
 }
 
 void FunctionBuilder::Binary(BinaryOperator op, Register target, Operand left, Operand right) {
+  if (op == BinaryOperator::kIn) ++fuel_;  // It walks a prototype chain with no cache.
   PutConstantOnRight(op, left, right);
   const OperatorForms* forms = FindForms(kOperatorForms, op);
   if (forms == nullptr)

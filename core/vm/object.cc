@@ -176,7 +176,7 @@ Value Object::Get(Vm& vm, PropertyKey key, Value receiver) {
       const Value getter = property->accessor().getter;
       return getter.IsUndefined() ? Value() : Call(vm, getter, receiver);
     }
-    if (IsTypedArrayKey(object, key)) break;
+    if (IsTypedArrayKey(vm, object, key)) break;
   }
   return {};
 }
@@ -184,7 +184,7 @@ Value Object::Get(Vm& vm, PropertyKey key, Value receiver) {
 bool Object::HasProperty(Vm& vm, PropertyKey key) {
   for (PrototypeChain chain(vm, this); Object* const object = chain.current(); chain.Advance()) {
     if (object->GetOwnProperty(vm, key)) return true;
-    if (IsTypedArrayKey(object, key)) break;
+    if (IsTypedArrayKey(vm, object, key)) break;
   }
   return false;
 }
@@ -199,7 +199,7 @@ bool Object::TrySet(Vm& vm, PropertyKey key, Value value, Value receiver) {
     }
   }
   for (PrototypeChain chain(vm, this); Object* const object = chain.current(); chain.Advance()) {
-    if (IsTypedArrayKey(object, key)) {
+    if (IsTypedArrayKey(vm, object, key)) {
       if (receiver == Value(object)) SetTypedArrayElement(vm, object, key, value);
       if (receiver == Value(object) || !object->GetOwnProperty(vm, key)) return true;
     }
@@ -218,7 +218,7 @@ bool Object::TrySet(Vm& vm, PropertyKey key, Value value, Value receiver) {
 }
 
 bool Object::TryDefine(Vm& vm, PropertyKey key, const PropertyDescriptor& descriptor) {
-  if (IsTypedArrayKey(this, key)) return DefineTypedArrayElement(vm, this, key, descriptor);
+  if (IsTypedArrayKey(vm, this, key)) return DefineTypedArrayElement(vm, this, key, descriptor);
   Array* const array = IsArray() ? static_cast<Array*>(this) : nullptr;
   if (array != nullptr && key == vm.names().length) return DefineArrayLength(vm, array, descriptor);
 
@@ -248,7 +248,7 @@ bool Object::TryDefine(Vm& vm, PropertyKey key, const PropertyDescriptor& descri
 bool Object::TryDelete(Vm& vm, PropertyKey key) {
   const std::optional<Property> property = GetOwnProperty(vm, key);
   if (!property) return true;
-  if (!property->Has(kConfigurable) || IsTypedArrayKey(this, key)) return false;
+  if (!property->Has(kConfigurable) || IsTypedArrayKey(vm, this, key)) return false;
   if (const uint32_t slot = shape_->Find(key); slot != PropertyTable::kNotFound) {
     ObjectStorage::Remove(vm, this, slot);
   } else {

@@ -110,6 +110,7 @@ bool InstanceOf(Vm& vm, Value instance, Value constructor) {
   }
   const Value method = GetMethod(vm, constructor, vm.symbols().has_instance);
   if (!method.IsUndefined()) return ToBoolean(Call(vm, method, constructor, {instance}));
+  vm.Charge(1);  // As calling the method would.
   if (!IsCallable(constructor))
     ThrowTypeError(vm, "Right-hand side of 'instanceof' is not callable");
   return OrdinaryHasInstance(vm, constructor, instance);

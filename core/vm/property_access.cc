@@ -25,6 +25,16 @@ uint32_t IndexOrNone(Value key) {
   return index == key.AsDouble() ? index : kNoIndex;
 }
 
+// No cache serves a computed key, so less of a chain is free than PrototypeChain allows.
+void ChargeForComputedLookup(Vm& vm, const Object* object) {
+  constexpr int kFreeObjects = 4;
+  for (int i = 0; i < kFreeObjects; ++i) {
+    object = object->prototype();
+    if (object == nullptr) return;
+  }
+  vm.Charge(1);
+}
+
 bool IsExcluded(Vm& vm, std::span<const Value> excluded, PropertyKey key) {
   vm.ChargeElements(excluded.size());
   return std::find(excluded.begin(), excluded.end(), key.raw()) != excluded.end();
@@ -84,6 +94,7 @@ Value GetElement(Vm& vm, Value base, Value key) {
   if (slot != PropertyTable::kNotFound && !object->slots()[slot].IsInternal()) {
     return object->slots()[slot];
   }
+  ChargeForComputedLookup(vm, object);
   return object->Get(vm, name);
 }
 

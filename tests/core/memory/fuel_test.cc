@@ -94,6 +94,30 @@ TEST(PrepaidCode, AnExceptionForfeitsOnlyAShortRun) {
   EXPECT_LT(FuelOfHundred(setup, "try { f();" + Repeated("n++;", 1000) + "} catch {}"), 100 * 100);
 }
 
+TEST(LookupFuel, InAndInstanceofCostAUnit) {
+  const std::string setup = "let r, [o, k] = [{}, Map]";
+  const uint64_t plain = FuelOfHundred(setup, "r = o === k");
+  EXPECT_EQ(FuelOfHundred(setup, "r = 'a' in o"), plain + 100);
+  EXPECT_EQ(FuelOfHundred(setup, "r = o instanceof k"), plain + 100);
+  const std::string no_method = setup + "; k = Object.setPrototypeOf(class {}, null)";
+  EXPECT_EQ(FuelOfHundred(no_method, "r = o instanceof k"), plain + 100);
+}
+
+TEST(LookupFuel, AComputedKeyPaysForALongerChain) {
+  const std::string setup = "let r, [k] = ['a'], o = {};";
+  const std::string inherit = "o = Object.create(o);";
+  const uint64_t plain = FuelOfHundred(setup, "r = o[k]");
+  EXPECT_EQ(FuelOfHundred(setup + Repeated(inherit, 2), "r = o[k]"), plain);
+  EXPECT_EQ(FuelOfHundred(setup + Repeated(inherit, 3), "r = o[k]"), plain + 100);
+}
+
+TEST(LookupFuel, ATypedArrayPaysForANumberLikeKeyEveryTime) {
+  const std::string setup = "let r, [k] = ['1.50'], o = new Uint8Array(0)";
+  const uint64_t plain = FuelOfHundred(setup, "r = o.missing");
+  EXPECT_EQ(FuelOfHundred(setup, "r = o[k]"), plain + 100 * 5);
+  EXPECT_EQ(FuelOfHundred(setup, "r = o['1.50']"), plain + 100 * 5);
+}
+
 TEST(MarkFuel, ALongRunOfMarksCostsMoreThanShortOnes) {
   const std::string one_run = R"js(const text = "a".repeat(100) + "\u0f73".repeat(100))js";
   const std::string many_runs = R"js(const text = "a\u0f73".repeat(100))js";
