@@ -138,6 +138,7 @@ bool Array::TryTruncateSparse(Vm& vm, uint32_t new_length) {
   ValueList keys(vm);
   OwnKeys(vm, keys);
   while (!keys.empty()) {
+    vm.Charge(1);
     const PropertyKey key = PropertyKey::FromRaw(keys.Pop());
     if (!key.IsIndex() || key.AsIndex() < new_length || TryDelete(vm, key)) continue;
     sparse_length_ = key.AsIndex() + 1;

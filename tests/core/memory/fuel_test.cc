@@ -126,5 +126,11 @@ TEST(MarkFuel, ALongRunOfMarksCostsMoreThanShortOnes) {
   }
 }
 
+TEST(SparseArrayFuel, TruncatingPaysForEachElementBesidesListingIt) {
+  const std::string setup =
+      "const a = []; a.length = 4e9; for (let i = 0; i < 5000; i++) a[i * 4000] = 1;";
+  EXPECT_GE(FuelOf(setup + "a.length = 0; 0") - FuelOf(setup + "0"), 2 * 5000);
+}
+
 }  // namespace
 }  // namespace sandglass
