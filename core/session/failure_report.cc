@@ -7,6 +7,7 @@
 #include "core/base/source_text.h"
 #include "core/builtins/inspect.h"
 #include "core/vm/bytecode.h"
+#include "core/vm/prototype_chain.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
@@ -24,8 +25,8 @@ std::string Shortened(Vm& vm, String* string) {
 }
 
 // An own or inherited data property, or the empty string if it is not a string.
-String* TextProperty(Vm& vm, Object* object, PropertyKey key) {
-  for (; object; object = object->prototype()) {
+String* TextProperty(Vm& vm, Object* error, PropertyKey key) {
+  for (PrototypeChain chain(vm, error); Object* const object = chain.current(); chain.Advance()) {
     const std::optional<Property> property = object->GetOwnProperty(vm, key);
     if (property)
       return property->value.IsString() ? property->value.AsString() : vm.empty_string();

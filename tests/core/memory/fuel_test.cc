@@ -132,5 +132,12 @@ TEST(SparseArrayFuel, TruncatingPaysForEachElementBesidesListingIt) {
   EXPECT_GE(FuelOf(setup + "a.length = 0; 0") - FuelOf(setup + "0"), 2 * 5000);
 }
 
+TEST(FailureFuel, ReportingAnErrorPaysForItsPrototypeChain) {
+  const std::string setup =
+      "let o = null; for (let i = 0; i < 5000; i++) o = Object.create(o);"
+      "const error = Object.setPrototypeOf(new Error(), o);";
+  EXPECT_GE(FuelOf(setup + "throw error") - FuelOf(setup + "throw 1"), 9000);
+}
+
 }  // namespace
 }  // namespace sandglass
