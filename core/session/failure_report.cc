@@ -46,7 +46,6 @@ Place PlaceOf(const TraceEntry& entry) {
   return {entry.code->module, entry.code->PositionAt(entry.pc).begin};
 }
 
-// Reads each source once, however many of the calls are in it.
 std::map<Place, SourceLocation> LocateAll(std::span<const TraceEntry> trace) {
   std::map<Place, SourceLocation> locations;
   for (const TraceEntry& entry : trace) locations.try_emplace(PlaceOf(entry));
@@ -87,6 +86,14 @@ Thrown DescribeThrown(Vm& vm, Value thrown) {
 
 std::string NameOf(const FunctionCode& code) {
   return Shortened(code.name->FlatView());
+}
+
+std::vector<SourceLocation> LocateCalls(std::span<const TraceEntry> trace) {
+  const std::map<Place, SourceLocation> by_place = LocateAll(trace);
+  std::vector<SourceLocation> locations;
+  locations.reserve(trace.size());
+  for (const TraceEntry& entry : trace) locations.push_back(by_place.at(PlaceOf(entry)));
+  return locations;
 }
 
 void LocateInScript(std::span<const TraceEntry> trace, Failure& failure) {

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/base/failure.h"
 #include "core/vm/errors.h"
@@ -24,6 +25,9 @@ Thrown DescribeThrown(Vm& vm, Value thrown);
 
 // Empty if the function has no name.
 std::string NameOf(const FunctionCode& code);
+
+// Where each call is. Reads each source once, however many of the calls are in it.
+std::vector<SourceLocation> LocateCalls(std::span<const TraceEntry> trace);
 
 // Sets the place, source line and stack of a SandScript failure.
 void LocateInScript(std::span<const TraceEntry> trace, Failure& failure);

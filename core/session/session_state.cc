@@ -106,16 +106,20 @@ SessionState SessionEngine::State() {
 }
 
 void SessionEngine::DescribeFrames(Inspector& inspector, SessionState& state) {
+  std::vector<TraceEntry> calls;
+  for (Frame* frame = vm().frame(); frame && calls.size() < kMaxFrames; frame = frame->caller) {
+    if (frame->callee) calls.push_back({frame->callee->code, frame->pc});
+  }
+  const std::vector<SourceLocation> locations = LocateCalls(calls);
   for (Frame* frame = vm().frame(); frame; frame = frame->caller) {
     if (!frame->callee || ++state.call_stack_depth > kMaxFrames) continue;
     if (state.frames.empty() && !at_statement_) state.pending = inspector.Temporaries(*frame);
     const FunctionCode* code = frame->callee->code;
-    state.frames.push_back(
-        {.function = CutName(code->name),
-         .instruction = code_.IndexOf(TraceEntry{code, frame->pc}),
-         .chunk = code_.ChunkOf(code),
-         .location = Locate(code->module->source(), code->PositionAt(frame->pc).begin),
-         .locals = inspector.Locals(*frame)});
+    state.frames.push_back({.function = CutName(code->name),
+                            .instruction = code_.IndexOf(TraceEntry{code, frame->pc}),
+                            .chunk = code_.ChunkOf(code),
+                            .location = locations[state.frames.size()],
+                            .locals = inspector.Locals(*frame)});
   }
 }
 

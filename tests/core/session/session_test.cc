@@ -65,6 +65,16 @@ TEST_F(SessionTest, QuickStart) {
   EXPECT_EQ(Show(session_.State().scope), "x=3");
 }
 
+TEST_F(SessionTest, LocatesEachFrameWhateverTheOrderOfTheSource) {
+  Parse(
+      "function spin() { for (;;); }\nfunction outer() { inner() }\n"
+      "function inner() { spin() }\nouter()");
+  Run();
+  std::vector<uint32_t> lines;
+  for (const auto& frame : session_.State().frames) lines.push_back(frame.location.line);
+  EXPECT_THAT(lines, ElementsAre(1, 3, 2, 4));
+}
+
 TEST_F(SessionTest, ParseAppendsAndABadChunkChangesNothing) {
   const ParseResult first = Parse("let x = 10");
   EXPECT_EQ(first.start_index, 0);
