@@ -112,15 +112,18 @@ Frame* Interpreter::EnterCoroutine(Vm& vm, Frame* caller, Closure* closure, Valu
   return vm.frame_ = frame;
 }
 
-// A suspended frame's `pc` is just after the instruction that suspended it.
+// A suspended frame's `pc` is just after the instruction that suspended it, at the jump that pays
+// for what follows. That jump is taken here, which saves a dispatch.
 Frame* Interpreter::Resume(Vm& vm, Frame* caller, Coroutine* coroutine, ResumeMode mode,
                            Value value, Delivery delivery, Value* result) {
-  if (--vm.fuel_ < 0 || caller->depth >= Vm::kMaxCallDepth) PrepareCall(vm, caller, caller->top);
+  Frame* const frame = &coroutine->frame;
+  const auto onward = ReadOperand<JumpOperand>(frame->pc + kOffsetOf<Opcode::kJump, 0>);
+  vm.fuel_ -= 1 + (mode == ResumeMode::kNext ? onward.fuel : 0);
+  if (vm.fuel_ < 0 || caller->depth >= Vm::kMaxCallDepth) PrepareCall(vm, caller, caller->top);
   const bool at_yield = IsAtYield(coroutine);
   const bool at_await = coroutine->state == CoroutineState::kAwaiting;
   coroutine->state = CoroutineState::kRunning;
   coroutine->delivery = delivery;
-  Frame* const frame = &coroutine->frame;
   frame->caller = caller;
   frame->result = result;
   frame->top = caller->top;
@@ -134,13 +137,16 @@ Frame* Interpreter::Resume(Vm& vm, Frame* caller, Coroutine* coroutine, ResumeMo
   } else if (at_yield) {
     const uint16_t* yield = frame->pc - kLengthOf<Opcode::kYield>;
     frame->registers()[yield[kOffsetOf<Opcode::kYield, 0>]] = value;
-    if (mode == ResumeMode::kNext) return frame;
-    const size_t offset =
-        mode == ResumeMode::kThrow ? kOffsetOf<Opcode::kYield, 2> : kOffsetOf<Opcode::kYield, 3>;
-    const auto jump = ReadOperand<JumpOperand>(yield + offset);
-    frame->pc = yield + jump.distance;
-    vm.fuel_ -= jump.fuel;
+    if (mode != ResumeMode::kNext) {
+      const size_t offset =
+          mode == ResumeMode::kThrow ? kOffsetOf<Opcode::kYield, 2> : kOffsetOf<Opcode::kYield, 3>;
+      const auto jump = ReadOperand<JumpOperand>(yield + offset);
+      frame->pc = yield + jump.distance;
+      vm.fuel_ -= jump.fuel;
+      return frame;
+    }
   }
+  frame->pc += kLengthOf<Opcode::kJump>;
   return frame;
 }
 
