@@ -7,6 +7,7 @@
 
 #include "core/base/result.h"
 #include "core/base/source_text.h"
+#include "core/base/step_budget.h"
 
 namespace sandglass::safescript {
 
@@ -51,21 +52,5 @@ inline std::string Quoted(std::string_view name) {
   const std::string_view shown = Utf8Prefix(name, 200);
   return "`" + std::string(shown) + (shown.size() < name.size() ? "…`" : "`");
 }
-
-// Counts a stage's work, so that a small source cannot cause much of it.
-class Budget {
- public:
-  explicit Budget(size_t steps) : left_(steps) {}
-
-  // False once it has run out.
-  bool Spend(size_t steps) {
-    left_ = steps < left_ ? left_ - steps : 0;
-    return left_ > 0;
-  }
-  bool exhausted() const { return left_ == 0; }
-
- private:
-  size_t left_;
-};
 
 }  // namespace sandglass::safescript

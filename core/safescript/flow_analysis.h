@@ -69,7 +69,7 @@ class FlowAnalysis {
 
   const Linkage& linkage_;
   Arena& arena_;
-  Budget budget_;
+  StepBudget budget_;
   std::span<FlowSummary> summaries_;
   std::span<uint32_t> seen_;          // By Source: the last union that included it.
   std::span<uint32_t> sink_indices_;  // By TextId: one more than its place in sinks_.

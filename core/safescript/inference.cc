@@ -303,13 +303,13 @@ class Inference {
 
   // Leaves a type with no unknowns in it, or else one that is kUnknown as a whole.
   void Settle(Type*& type) {
-    Budget size(kMaxInferredSize);
+    StepBudget size(kMaxInferredSize);
     if (SettleParts(type, size, 0)) return;
     type = Unknown();
     module_.ambiguous = true;
   }
 
-  bool SettleParts(Type*& type, Budget& size, uint32_t depth) {
+  bool SettleParts(Type*& type, StepBudget& size, uint32_t depth) {
     type = Find(type);
     if (type->kind == Type::Kind::kUnknown) type = string_;
     if (depth > kMaxInferredDepth || !size.Spend(1) || !budget_.Spend(1)) return false;
@@ -327,7 +327,7 @@ class Inference {
   ModuleSyntax& module_;
   TextTable& texts_;
   Arena& arena_;
-  Budget budget_;
+  StepBudget budget_;
   Type* const string_;
   Type* const number_;
   Type* const boolean_;

@@ -4,7 +4,7 @@
 
 namespace sandglass::safescript {
 
-Instances::Instances(Linkage& linkage, Budget& budget) : linkage_(linkage), budget_(budget) {
+Instances::Instances(Linkage& linkage, StepBudget& budget) : linkage_(linkage), budget_(budget) {
   std::vector<Function>& functions = linkage.dag.functions;
   const LinkedModule& last = linkage.modules.back();
   functions.reserve(last.first_function + last.functions.size());

@@ -21,7 +21,7 @@ struct Target {
 // Adds functions to the DAG, with no steps yet: first all that were written, and then copies.
 class Instances {
  public:
-  Instances(Linkage& linkage, Budget& budget);
+  Instances(Linkage& linkage, StepBudget& budget);
 
   // `function` is a name or an override in the body of `caller`.
   Target Find(uint32_t caller, const Expression& function);
@@ -35,7 +35,7 @@ class Instances {
   uint32_t Instance(uint32_t written, uint32_t overrides);
 
   Linkage& linkage_;
-  Budget& budget_;
+  StepBudget& budget_;
   std::map<Overrides, uint32_t> set_numbers_;
   std::vector<const Overrides*> sets_;
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> copies_;

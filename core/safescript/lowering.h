@@ -77,7 +77,7 @@ class Lowering {
 
   Linkage& linkage_;
   TextTable& texts_;
-  Budget budget_;
+  StepBudget budget_;
   Instances instances_;
 
   // The function being lowered.

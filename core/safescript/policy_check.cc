@@ -109,7 +109,7 @@ class FlowGraph {
   EdgeLists sinks_;  // By source.
   EdgeLists aliases_;
   std::set<std::string, std::less<>> with_subdomains_;
-  Budget budget_;
+  StepBudget budget_;
 };
 
 std::optional<Failure> CheckFlows(const Signature& signature, const Policy& policy) {

@@ -90,7 +90,7 @@ class Algebra {
   Polynomial Collect(double constant, size_t mark, bool greatest);
 
   Arena& arena_;
-  Budget budget_;
+  StepBudget budget_;
   std::pmr::vector<Term> pending_;
 };
 

@@ -48,7 +48,7 @@ class LinkFinder {
     }
     reaches_import_ = RewritesAnImport();
     ReplacementLinks links;
-    Budget budget(kLinkSteps);
+    StepBudget budget(kLinkSteps);
     for (const auto& [key, index] : replacements_) {
       const FunctionSyntax& replacement = module_.functions[index];
       for (const ParameterSyntax& parameter : replacement.parameters) {
