@@ -32,6 +32,7 @@ ScopeAnalyzer::ScopeAnalyzer(Arena& arena, NameTable& names, bool session_chunk)
 
 std::vector<GlobalUse> ScopeAnalyzer::Analyze(Function& program) {
   spare_captures_ = ExpansionBudget(program.end);
+  shadow_searches_ = SearchBudget(program.end);
   global_uses_.reserve(kTypicalGlobalUses);
   VisitFunction(program, {}, {});
   std::sort(global_uses_.begin(), global_uses_.end(),
@@ -119,7 +120,9 @@ void ScopeAnalyzer::DeclareVars(const Function& function) {
 
 void ScopeAnalyzer::CheckVarIsNotShadowed(const Identifier& name) {
   const Variable* variable = name.name->variable;
-  while (variable->binding == Binding::kCatchParameter) variable = variable->shadowed;
+  for (; variable->binding == Binding::kCatchParameter; variable = variable->shadowed) {
+    shadow_searches_.Step(name.start);
+  }
   if (variable->binding != Binding::kVar) RefuseRedeclaration(name);
 }
 

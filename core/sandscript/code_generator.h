@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/sandscript/ast.h"
+#include "core/sandscript/compile_error.h"
 #include "core/sandscript/scope.h"
 #include "core/vm/function_builder.h"
 #include "core/vm/module_builder.h"
@@ -23,6 +24,7 @@ struct ModuleContext {
   std::string_view source;
   bool stepping;
   size_t spare_exits;
+  SearchBudget jump_searches;
   std::pmr::vector<Operand> operands;  // A stack of the lists that are being gathered.
   uint32_t position = 0;               // Of the latest statement, for an error of the builder's.
 };

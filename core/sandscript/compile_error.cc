@@ -22,6 +22,12 @@ void Unsupported(uint32_t offset, const char* message) {
   Refuse(ErrorCode::kUnsupported, offset, {message});
 }
 
+void SearchBudget::RefuseSearch(uint32_t offset) {
+  Refuse(
+      ErrorCode::kLimit, offset,
+      {"Too many statements stand deep inside labels, loops or 'catch' blocks. Nest them less."});
+}
+
 void NestingLevel::RefuseDepth(int max_depth, uint32_t offset) {
   Refuse(ErrorCode::kLimit, offset,
          {"The code is nested or chained more than ", std::to_string(max_depth),

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/base/failure.h"
+#include "core/base/step_budget.h"
 
 namespace sandglass::sandscript {
 
@@ -36,6 +37,31 @@ inline constexpr int kMaxTreeDepth = 1000;
 constexpr size_t ExpansionBudget(size_t source_bytes) {
   return 10'000 + source_bytes / 2;
 }
+
+// Real programs need a fraction of this, but `yield*` alone makes dozens from a few bytes.
+constexpr size_t MaxInstructions(size_t source_bytes) {
+  return 100'000 + source_bytes;
+}
+
+// Bounds one stage's searches through what encloses a statement, such as the labels around a
+// `break`. A step is far cheaper than an expansion, so there are several for each.
+class SearchBudget {
+ public:
+  explicit SearchBudget(size_t source_bytes)
+      : steps_(kStepsPerExpansion * ExpansionBudget(source_bytes)) {}
+
+  // Fails with `limit` once it has run out.
+  void Step(uint32_t offset) {
+    if (!steps_.Spend(1)) RefuseSearch(offset);
+  }
+
+ private:
+  static constexpr size_t kStepsPerExpansion = 8;
+
+  [[noreturn]] static void RefuseSearch(uint32_t offset);
+
+  StepBudget steps_;
+};
 
 // Counts one level of recursion while it lives, and fails with `limit` past `max_depth`.
 class NestingLevel {

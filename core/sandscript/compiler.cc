@@ -70,14 +70,16 @@ Function& Parse(const SourceCode& code, const CompileOptions& options, Arena& ar
 
 std::unique_ptr<Module> Generate(const Function& program, std::string_view source,
                                  const CompileOptions& options, Arena& arena) {
-  ModuleBuilder builder(
-      SharedRealm(),
-      {.source = source, .target = options.target, .stepping = options.session_chunk});
+  ModuleBuilder builder(SharedRealm(), {.source = source,
+                                        .target = options.target,
+                                        .stepping = options.session_chunk,
+                                        .max_instructions = MaxInstructions(source.size())});
   ModuleContext context{.builder = builder,
                         .arena = arena,
                         .source = source,
                         .stepping = options.session_chunk,
                         .spare_exits = ExpansionBudget(source.size()),
+                        .jump_searches = SearchBudget(source.size()),
                         .operands = std::pmr::vector<Operand>(arena.resource())};
   context.operands.reserve(kTypicalOperandCount);
   try {

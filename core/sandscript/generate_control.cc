@@ -32,6 +32,7 @@ const CodeGenerator::Control& CodeGenerator::DestinationOf(const Text& jump) con
       jump.Is(Kind::kBreak) ? Control::Role::kBreak : Control::Role::kContinue;
   const Control* outermost_loop = nullptr;
   for (const Control* control = control_;; control = control->outer) {
+    module_.jump_searches.Step(module_.position);
     if (control->role == Control::Role::kContinue) outermost_loop = control;
     if (jump.value == nullptr && control->role == role) return *control;
     if (jump.value != nullptr && control->name == jump.value) {
@@ -43,13 +44,16 @@ const CodeGenerator::Control& CodeGenerator::DestinationOf(const Text& jump) con
 // A null destination returns from the function.
 void CodeGenerator::EmitJump(const Control* destination, Operand returned) {
   Control* cleanup = control_;
-  while (cleanup != destination && cleanup->role != Control::Role::kCleanup)
+  while (cleanup != destination && cleanup->role != Control::Role::kCleanup) {
+    module_.jump_searches.Step(module_.position);
     cleanup = cleanup->outer;
+  }
   if (cleanup == destination) {
     return destination != nullptr ? code_.Jump(destination->label) : EmitFinalReturn(returned);
   }
   if (destination == nullptr) code_.Move(cleanup->value, returned);
   for (const Control::Exit& exit : cleanup->exits) {
+    module_.jump_searches.Step(module_.position);
     if (exit.destination == destination) return code_.Jump(exit.stub);
   }
   if (module_.spare_exits-- == 0) {

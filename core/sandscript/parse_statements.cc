@@ -92,6 +92,7 @@ Node* Parser::ParseExpressionOrLabelled() {
 
 Node* Parser::ParseLabelled(Identifier& name) {
   for (Label* outer = function_.labels; outer != nullptr; outer = outer->outer) {
+    label_searches_.Step(name.start);
     if (outer->name == name.name) {
       SyntaxError(name.start, {"The label '", name.name->text, "' is already in use."});
     }
@@ -157,6 +158,7 @@ Node* Parser::ParseIf() {
 
 Node* Parser::ParseLoopBody(uint32_t loop_start) {
   for (Label* label = function_.labels; label != nullptr; label = label->outer) {
+    label_searches_.Step(loop_start);
     if (label->body_start == loop_start) label->is_loop = true;
   }
   const ScopedChange allows_break(function_.allows_break, true);
@@ -252,7 +254,9 @@ Node* Parser::ParseJump() {
   if (!AtEndOfStatement()) {
     jump->value = ParseIdentifier()->name;
     const Label* label = function_.labels;
-    while (label != nullptr && label->name != jump->value) label = label->outer;
+    for (; label != nullptr && label->name != jump->value; label = label->outer) {
+      label_searches_.Step(jump->start);
+    }
     if (label == nullptr || (!is_break && !label->is_loop)) {
       SyntaxError(jump->start, {"No enclosing ", is_break ? "statement" : "loop",
                                 " of this function has the label '", jump->value->text, "'."});

@@ -16,7 +16,11 @@ bool IsAnonymousFunctionStatement(const Node& statement) {
 }  // namespace
 
 Parser::Parser(const SourceCode& code, Arena& arena, NameTable& names)
-    : arena_(arena), names_(names), lexer_(code, arena, names), typescript_(code.typescript) {}
+    : arena_(arena),
+      names_(names),
+      lexer_(code, arena, names),
+      typescript_(code.typescript),
+      label_searches_(code.text.size()) {}
 
 Function* Parser::ParseProgram(bool call_bare_function) {
   Function* program = StartFunction(FunctionRole::kProgram, lexer_.start());

@@ -245,6 +245,7 @@ class Parser {
   NameTable& names_;
   Lexer lexer_;
   const bool typescript_;
+  SearchBudget label_searches_;
   int depth_ = 0;
   TypeSkipper types_{lexer_, depth_};
   FunctionContext function_;

@@ -109,6 +109,7 @@ class ScopeAnalyzer {
   int depth_ = 0;
   uint32_t variable_count_ = 0;
   size_t spare_captures_ = 0;
+  SearchBudget shadow_searches_{0};
   std::string path_;
   std::vector<GlobalUse> global_uses_;
 };

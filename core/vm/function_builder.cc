@@ -13,7 +13,9 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <string>
 
+#include "core/vm/errors.h"
 #include "core/vm/frame.h"
 #include "core/vm/inline_caches.h"
 #include "core/vm/opcodes.h"
@@ -41,6 +43,12 @@ CellKind ClosureKind(const FunctionOptions& options) {
   const bool special =
       options.kind >= FunctionKind::kAsync || options.has_rest || options.has_arguments;
   return special ? CellKind::kSpecialClosure : CellKind::kClosure;
+}
+
+[[noreturn]] void RefuseInstruction(size_t max_instructions) {
+  throw Abort{ErrorCode::kLimit,
+              "The program compiles to over " + std::to_string(max_instructions) +
+                  " instructions, too many for its length. Put repeated code in a function."};
 }
 
 }  // namespace
@@ -88,6 +96,8 @@ void FunctionBuilder::EndVariable(uint32_t variable) {
 void FunctionBuilder::BeginInstruction(Opcode opcode) {
   // A StepIterator must be followed by its own jump.
   if (FuelOfOpenRun() >= kLongRunFuel && last_opcode_ != Opcode::kStepIterator) SplitRun();
+  const size_t max_instructions = module_.options_.max_instructions;
+  if (++module_.instruction_count_ > max_instructions) RefuseInstruction(max_instructions);
   if (++unpaid_instructions_ == kInstructionsPerUnit) {
     unpaid_instructions_ = 0;
     ++fuel_;

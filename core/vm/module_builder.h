@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -18,6 +19,8 @@ struct ModuleOptions {
   const Vm* target = nullptr;
   // Whether the code can be paused and inspected before each statement.
   bool stepping = false;
+  // Of all its functions. One more throws Abort with the code `limit`.
+  size_t max_instructions = SIZE_MAX;
 };
 
 // Makes a module's constants. They are immortal, so unlike other values they may be kept in
@@ -67,6 +70,7 @@ class ModuleBuilder {
   std::unique_ptr<Module> module_;
   std::span<std::byte> free_;
   std::vector<Shape*> recent_shapes_;
+  size_t instruction_count_ = 0;
 };
 
 }  // namespace sandglass

@@ -89,6 +89,8 @@ class SandScript(LimitTest):
                 ("[" * 501 + "]" * 501, "limit", "500 levels"),
                 ("args" + " + args" * 1001, "limit", "1000 levels"),
                 (numbered("let v# = args;", 66_000), "limit", "65,535 variables"),
+                (numbered("l#:", 200) + "{" + "break l0;" * 1000 + "}", "limit", "Nest them less"),
+                ("async function* g() {" + "yield*g;" * 10_000 + "} g", "limit", "instructions"),
             ],
         )
 

@@ -364,13 +364,42 @@ TEST(Compiler, RefusesCodeThatWouldOutgrowItsSource) {
   for (int i = 0; i < 200; ++i) {
     const std::string name = "n" + std::to_string(i);
     names += name + ",";
+    if (i >= 14) continue;  // With more, the searches for them run out first.
     labels += name + ":";
     jumps += "break " + name + ";";
   }
   EXPECT_THAT(Outcome("(" + names + ")=>" + Repeat("()=>", 200) + "[" + names + "]"),
               HasSubstr("capture too many"));
-  EXPECT_THAT(Outcome(labels + Repeat("try{", 200) + jumps + Repeat("}finally{}", 200)),
-              HasSubstr("Too many labelled jumps"));
+  const std::string exits = labels + Repeat("try{", 200) + jumps + Repeat("}finally{}", 200);
+  EXPECT_THAT(Outcome(Repeat(exits, 8)), HasSubstr("Too many labelled jumps"));
+}
+
+TEST(Compiler, BoundsItsSearchesThroughEnclosingStatements) {
+  std::string labels;
+  for (int i = 0; i < 200; ++i) labels += "n" + std::to_string(i) + ":";
+  const auto outcomes = [&](size_t count) {
+    return std::vector{
+        Outcome(Repeat("try{}catch(e){", 200) + Repeat("var e;", count) + Repeat("}", 200)),
+        Outcome(labels + "{" + Repeat("break n0;", count) + "}"),
+        Outcome(labels + "{" + Repeat("a:;", count) + "}"),
+        Outcome(labels + "{" + Repeat("for(;;);", count) + "}"),
+        Outcome(labels + "{" + Repeat("return;", count) + "}"),
+        Outcome("for(;;)" + labels + "{" + Repeat("continue;", count) + "}")};
+  };
+  EXPECT_THAT(outcomes(100), testing::Each("ok"));
+  EXPECT_THAT(outcomes(1000), testing::Each(HasSubstr("Nest them less")));
+}
+
+TEST(Compiler, BoundsInstructionsByTheLengthOfTheSource) {
+  const auto delegations = [](size_t count) {
+    return Repeat("(async function*g(){" + Repeat("yield*g;", 100) + "});", count / 100);
+  };
+  EXPECT_EQ(Outcome(delegations(1000)), "ok");
+  EXPECT_THAT(Outcome(delegations(10'000)), HasSubstr("instructions, too many for its length"));
+  EXPECT_THAT(Outcome("let [" + Repeat(",", 200'000) + "] = []"), HasSubstr("instructions"));
+  // Dense data is what real programs come closest with.
+  EXPECT_EQ(Outcome("[" + Repeat("1,", 300'000) + "]"), "ok");
+  EXPECT_EQ(Outcome("[" + Repeat("[1,2],", 150'000) + "]"), "ok");
 }
 
 TEST(Compiler, KeepsLocalsInRegisters) {
