@@ -54,8 +54,8 @@ void ReadCustomOps(const std::string& file, v1::Program& program) {
 v1::Policy ReadPolicy(const std::string& file) {
   const Result<Policy> policy = server::ParsePolicy(ReadSettingsFile(file), file);
   if (!policy.ok()) throw CommandError(ErrorCode::kArgument, policy.failure().message);
-  const auto copy = [](const std::vector<std::string>& from, RepeatedPtrField<std::string>* to) {
-    to->Assign(from.begin(), from.end());
+  const auto copy = [](const auto& patterns, RepeatedPtrField<std::string>* to) {
+    to->Assign(patterns.all().begin(), patterns.all().end());
   };
   v1::Policy message;
   if (policy->allowed_hosts) copy(*policy->allowed_hosts, message.mutable_hosts()->mutable_names());

@@ -14,17 +14,25 @@
 #include <vector>
 
 #include "core/base/failure.h"
+#include "core/base/patterns.h"
+#include "core/base/step_budget.h"
 
 namespace sandglass {
+
+// The budget of one check against all of a run's policies. A check cannot pause, and may run on a
+// thread that serves others.
+inline constexpr size_t kPolicySteps = 10'000'000;
+
+// The `limit` failure of a check whose budget ran out.
+Failure PolicyTooCostly();
 
 // An argument whose value never appears in a failure or a log.
 struct Secret {
   // The exact name of a parameter of Safescript's entry function, or of a field of `args`.
   std::string parameter;
-  std::vector<std::string> hosts;  // Patterns of the only hosts that it may reach.
+  HostPatterns hosts;  // The only ones that it may reach.
 
   bool operator==(const Secret&) const = default;
-  bool AllowsHost(std::string_view host) const;
 };
 
 // Patterns of labels. The flow is forbidden directly, and by way of other hosts and tools.
@@ -37,9 +45,9 @@ struct ForbiddenFlow {
 
 // The default allows everything.
 struct Policy {
-  // Patterns. An absent list allows all, and an empty one nothing.
-  std::optional<std::vector<std::string>> allowed_hosts;
-  std::optional<std::vector<std::string>> allowed_tools;  // Host functions and custom ops.
+  // An absent list allows all, and an empty one nothing.
+  std::optional<HostPatterns> allowed_hosts;
+  std::optional<NamePatterns> allowed_tools;  // Host functions and custom ops.
   std::vector<Secret> secrets;
   std::vector<ForbiddenFlow> forbidden_flows;
   // The highest degree of a Safescript function's complexity: 0 is constant, 1 linear, and so on.
@@ -52,16 +60,12 @@ struct Policy {
     return !allowed_hosts && !allowed_tools && secrets.empty() && forbidden_flows.empty() &&
            !max_complexity_degree;
   }
-  bool AllowsHost(std::string_view host) const;
-  bool AllowsTool(std::string_view name) const;
+  // These match as patterns.h describes.
+  bool AllowsHost(std::string_view host, StepBudget& budget) const;
+  bool AllowsTool(std::string_view name, StepBudget& budget) const;
   // Fails if a secret is none of a run's `parameters`, while one of those is not secret: the name
   // may be a slip for that one, which would then go unprotected.
   std::optional<Failure> CheckSecretNames(std::span<const std::string_view> parameters) const;
 };
-
-// Host names match in any case, also in a `host:` label, and all else exactly.
-bool MatchesPattern(std::string_view pattern, std::string_view text);
-bool MatchesHostPattern(std::string_view pattern, std::string_view host);
-bool MatchesLabelPattern(std::string_view pattern, std::string_view label);
 
 }  // namespace sandglass

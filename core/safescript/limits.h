@@ -17,8 +17,6 @@ inline constexpr size_t kMaxTranspiledBytes = size_t{64} << 20;
 
 // The nodes of the DAG, besides one for every two bytes of source.
 inline constexpr size_t kMaxExtraNodes = 400'000;
-// The labels and flows that checking a policy may visit, over all its rules.
-inline constexpr size_t kPolicySteps = 2'000'000;
 
 // The work that a stage may do, in steps of a few nanoseconds. Each stage is also allowed a few
 // steps for each byte of source, so only a program that multiplies the work can run out.

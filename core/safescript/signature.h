@@ -69,8 +69,9 @@ std::string ToMermaid(const Signature& signature);
 std::string ToDot(const Signature& signature);
 
 // The first violation, as a `policy` failure that names the whole path of a flow; or a `limit`
-// failure if the flows and the rules are too many to check.
-std::optional<Failure> CheckPolicy(const Signature& signature, const Policy& policy);
+// failure if the budget runs out.
+std::optional<Failure> CheckPolicy(const Signature& signature, const Policy& policy,
+                                   StepBudget& budget);
 
 // The sinks that any of the policies' secrets reaches, directly or not, in sorted order.
 std::vector<std::string> SinksOfSecrets(const Signature& signature,

@@ -3,15 +3,39 @@
 #include <utility>
 
 #include "core/base/labels.h"
+#include "core/base/source_text.h"
 #include "core/vm/errors.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
 
 namespace sandglass {
+namespace {
 
-std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view name) {
+// Enough for any tool's label. The key of an argument may be far longer.
+constexpr size_t kMaxShownLabelBytes = 300;
+
+std::string Shown(std::string_view label) {
+  const std::string_view start = Utf8Prefix(label, kMaxShownLabelBytes);
+  return std::string(start) + (start.size() < label.size() ? "…" : "");
+}
+
+[[noreturn]] void EndRun(Failure failure) {
+  throw Abort{failure.code, std::move(failure.message)};
+}
+
+// This comes last in each check, since a session's names may move while it is suspended.
+void PayForCheck(Vm& vm, const StepBudget& budget) {
+  if (budget.exhausted()) EndRun(PolicyTooCostly());
+  vm.Charge((kPolicySteps - budget.left()) / kStepsPerComparison);
+}
+
+}  // namespace
+
+std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view name,
+                                          StepBudget& budget) {
   for (const auto& policy : policies) {
-    if (policy->AllowsTool(name)) continue;
+    if (policy->AllowsTool(name, budget)) continue;
+    if (budget.exhausted()) return PolicyTooCostly();
     return Failure{ErrorCode::kPolicy,
                    "The policy does not allow the tool " + std::string(name) + "."};
   }
@@ -20,21 +44,22 @@ std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view na
 
 FlowGuard::FlowGuard(Policies policies) : policies_(policies) {
   for (const auto& policy : policies) {
-    if (policy->allowed_tools) tool_patterns_ += policy->allowed_tools->size();
-    for (const ForbiddenFlow& flow : policy->forbidden_flows) rules_.push_back({&flow, ""});
+    for (const ForbiddenFlow& flow : policy->forbidden_flows) rules_.push_back({&flow, nullptr});
   }
 }
 
-// Paying comes last in each of these, since a session's names may move while it is suspended.
 void FlowGuard::NoteSource(Vm& vm, std::string_view kind, std::string_view name) {
   if (rules_.empty()) return;
+  StepBudget budget(kPolicySteps);
   const std::string source = std::string(kind).append(name);
+  std::shared_ptr<const std::string> shown;
   for (Rule& rule : rules_) {
-    if (rule.seen_source.empty() && MatchesLabelPattern(rule.flow->source, source)) {
-      rule.seen_source = source;
-    }
+    budget.Spend(1);
+    if (rule.seen_source || !MatchesPattern(rule.flow->source, source, budget)) continue;
+    if (!shown) shown = std::make_shared<const std::string>(Shown(source));
+    rule.seen_source = shown;
   }
-  vm.Charge(rules_.size());
+  PayForCheck(vm, budget);
 }
 
 void FlowGuard::NoteArguments(Vm& vm, Value arguments) {
@@ -48,22 +73,28 @@ void FlowGuard::NoteArguments(Vm& vm, Value arguments) {
 }
 
 void FlowGuard::CheckCall(Vm& vm, std::string_view name) const {
-  if (std::optional<Failure> refusal = CheckToolIsAllowed(policies_, name)) {
-    throw Abort{refusal->code, std::move(refusal->message)};
-  }
-  if (!rules_.empty()) CheckSink(vm, std::string(kToolPrefix).append(name));
-  vm.Charge(tool_patterns_);
+  StepBudget budget(kPolicySteps);
+  if (auto refusal = CheckToolIsAllowed(policies_, name, budget)) EndRun(std::move(*refusal));
+  if (!rules_.empty()) CheckSink(std::string(kToolPrefix).append(name), budget);
+  PayForCheck(vm, budget);
 }
 
-void FlowGuard::CheckSink(Vm& vm, const std::string& sink) const {
+void FlowGuard::CheckResult(Vm& vm) const {
+  StepBudget budget(kPolicySteps);
+  CheckSink(std::string(kReturnLabel), budget);
+  PayForCheck(vm, budget);
+}
+
+void FlowGuard::CheckSink(const std::string& sink, StepBudget& budget) const {
   for (const Rule& rule : rules_) {
-    if (rule.seen_source.empty() || !MatchesLabelPattern(rule.flow->sink, sink)) continue;
-    throw Abort{ErrorCode::kPolicy, "The flow " + rule.seen_source + " -> " + sink +
+    budget.Spend(1);
+    if (!rule.seen_source || !MatchesPattern(rule.flow->sink, sink, budget)) continue;
+    const std::string& source = *rule.seen_source;
+    throw Abort{ErrorCode::kPolicy, "The flow " + source + " -> " + sink +
                                         " is forbidden by the rule " + rule.flow->source + " -> " +
-                                        rule.flow->sink + ". Once a program has seen " +
-                                        rule.seen_source + ", it may not use " + sink + " at all."};
+                                        rule.flow->sink + ". Once a program has seen " + source +
+                                        ", it may not use " + sink + " at all."};
   }
-  vm.Charge(rules_.size());
 }
 
 }  // namespace sandglass

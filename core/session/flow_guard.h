@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "core/base/failure.h"
-#include "core/base/labels.h"
 #include "core/base/policy.h"
 #include "core/vm/value.h"
 
@@ -20,11 +19,13 @@ class Vm;
 
 using Policies = std::span<const std::shared_ptr<const Policy>>;
 
-// A `policy` failure, unless every policy allows the host function.
-std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view name);
+// A `policy` failure, unless every policy allows the host function; `limit` if the budget runs out.
+std::optional<Failure> CheckToolIsAllowed(Policies policies, std::string_view name,
+                                          StepBudget& budget);
 
 // Enforces allowed tools and forbidden flows. It does not follow values: once the program has seen
-// a source, anything that it does may depend on it. Each check pays fuel for the rules it reads.
+// a source, anything that it does may depend on it. Each check has kPolicySteps, past which it
+// ends the run as `limit`, and pays fuel for those that it takes.
 class FlowGuard {
  public:
   // The policies must outlive the guard.
@@ -37,19 +38,19 @@ class FlowGuard {
   void NoteArguments(Vm& vm, Value arguments);
   // Each may end the run as `policy`.
   void CheckCall(Vm& vm, std::string_view name) const;
-  void CheckResult(Vm& vm) const { CheckSink(vm, std::string(kReturnLabel)); }
+  void CheckResult(Vm& vm) const;
 
  private:
   struct Rule {
     const ForbiddenFlow* flow;
-    std::string seen_source;  // The first that matched; empty until one has.
+    // The first that matched, as a message shows it; null until one has.
+    std::shared_ptr<const std::string> seen_source;
   };
 
-  void CheckSink(Vm& vm, const std::string& sink) const;
+  void CheckSink(const std::string& sink, StepBudget& budget) const;
 
   Policies policies_;
   std::vector<Rule> rules_;
-  size_t tool_patterns_ = 0;
 };
 
 }  // namespace sandglass

@@ -153,11 +153,12 @@ std::optional<Failure> Program::CheckSafescript(const RunOptions& options) const
                        " draws cryptographic randomness, which is never recorded, so it cannot "
                        "have a journal. Run it without one."};
   }
+  StepBudget budget(kPolicySteps);
   for (const auto& policy : options.policies) {
     if (policy->AllowsEverything()) continue;
     if (!signatures_.ok()) return signatures_.failure();
     const safescript::Signature& signature = (*signatures_)[*function];
-    if (auto refusal = safescript::CheckPolicy(signature, *policy)) return refusal;
+    if (auto refusal = safescript::CheckPolicy(signature, *policy, budget)) return refusal;
     if (options.replay || policy->secrets.empty()) continue;
     std::vector<std::string_view> names;
     for (const safescript::Parameter& parameter : signature.params) names.push_back(parameter.name);
@@ -172,14 +173,19 @@ std::optional<Failure> Program::CheckSandScript(const RunOptions& options) const
                    "A SandScript program runs from its top: it has no entry function to name."};
   }
   if (auto failure = CheckHostFunctions(options.host_functions)) return failure;
-  const bool declares_forbidden_tool = std::any_of(
-      options.host_functions.begin(), options.host_functions.end(),
-      [&](const HostFunction& each) { return CheckToolIsAllowed(options.policies, each.name); });
+  StepBudget budget(kPolicySteps);
+  const auto check_tool = [&](const std::string& name) {
+    return CheckToolIsAllowed(options.policies, name, budget);
+  };
+  const bool declares_forbidden_tool =
+      std::any_of(options.host_functions.begin(), options.host_functions.end(),
+                  [&](const HostFunction& function) { return check_tool(function.name); });
+  if (budget.exhausted()) return PolicyTooCostly();
   if (!declares_forbidden_tool && !options.refuse_warnings) return std::nullopt;
 
   const sandscript::ScriptSignature signature = Describe(options.host_functions);
   for (const std::string& name : signature.host_functions) {
-    if (auto refusal = CheckToolIsAllowed(options.policies, name)) return refusal;
+    if (auto refusal = check_tool(name)) return refusal;
   }
   if (options.refuse_warnings && !signature.warnings.empty()) return signature.warnings.front();
   return std::nullopt;

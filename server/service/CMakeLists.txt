@@ -1,2 +1,4 @@
+find_package(absl REQUIRED)
 sandglass_library(service
-  PUBLIC sandglass_egress sandglass_proto sandglass_session sandglass_tenants)
+  PUBLIC sandglass_egress sandglass_proto sandglass_session sandglass_tenants
+  PRIVATE absl::strings)

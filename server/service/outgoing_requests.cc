@@ -1,8 +1,11 @@
 #include "server/service/outgoing_requests.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "core/base/patterns.h"
 #include "server/egress/http_call.h"
 
 namespace sandglass::server {
@@ -14,6 +17,14 @@ constexpr uint64_t kBytesPerWake = 256 << 10;
 
 void Wake(const std::weak_ptr<Actor>& actor) {
   if (const auto waiting = actor.lock()) waiting->Wake();
+}
+
+// Unlike in a policy, a pattern must match the whole host.
+bool IsListed(const std::string& host, const std::vector<std::string>& patterns) {
+  const std::string lower_host = absl::AsciiStrToLower(host);
+  return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+    return MatchesPattern(absl::AsciiStrToLower(pattern), lower_host);
+  });
 }
 
 }  // namespace
@@ -29,12 +40,7 @@ OutgoingRequests::~OutgoingRequests() {
 OutgoingRequests::Taken OutgoingRequests::Offer(const HostCall& call) {
   if (call.name != "httpRequest") return Taken::kNo;
   Result<egress::HttpRequest> request = egress::RequestOfCall(call.args_json);
-  const auto matches = [&](const std::string& pattern) {
-    return MatchesHostPattern(pattern, request->host);
-  };
-  if (!request.ok() || std::none_of(settings_.hosts.begin(), settings_.hosts.end(), matches)) {
-    return Taken::kNo;
-  }
+  if (!request.ok() || !IsListed(request->host, settings_.hosts)) return Taken::kNo;
   if (call.repeated && request->method != "GET") return Taken::kOutcomeUnknown;
 
   request->allowed_networks = settings_.private_networks;

@@ -45,6 +45,7 @@ class Requests(LimitTest):
             return numbered(f"--bind {pattern}", count).split()
 
         self.write("large.toml", f"tools = [{numbered(repr('Tool#.*'), 8000, ',')}]")
+        self.write("stars.toml", f"tools = [{numbered(repr('*x#*'), 4000, ',')}, '*']")
         self.write("secret.toml", 'secrets = [{ parameter = "key", hosts = [] }]')
         many_secrets = json.dumps({"key": [f"key{number}" for number in range(1001)]})
         long_secret = "@" + self.write("long.json", json.dumps({"key": "x" * (MIB + 1)}))
@@ -55,6 +56,7 @@ class Requests(LimitTest):
                 ("1", "limit", "256 namespaces", *bound("T#.f", 257)),
                 ("1", "argument", "256 bytes", "--bind", "f" * 257),
                 ("1", "limit", "65536 bytes", "--policy", "large.toml"),
+                ("1", "limit", "10000000 steps", "--policy", "stars.toml", *bound("T.f#", 100)),
                 ("1", "limit", "1000 strings", "--policy", "secret.toml", "--args", many_secrets),
                 ("1", "limit", "1048576 bytes", "--policy", "secret.toml", "--args", long_secret),
             ],

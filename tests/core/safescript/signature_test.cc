@@ -120,9 +120,30 @@ TEST(Signature, DiffListsWhatGrewFirst) {
                                  "-flow param:t -> return"));
 }
 
-std::string Verdict(const std::string& body, const Policy& policy) {
-  const std::optional<Failure> refusal = CheckPolicy(Of(body), policy);
+std::string Verdict(const Signature& signature, const Policy& policy) {
+  StepBudget budget(kPolicySteps);
+  const std::optional<Failure> refusal = CheckPolicy(signature, policy, budget);
   return refusal ? refusal->message : "allowed";
+}
+
+std::string Verdict(const std::string& body, const Policy& policy) {
+  return Verdict(Of(body), policy);
+}
+
+// `count` texts, with a number for the `#` in `form`.
+std::vector<std::string> Numbered(const std::string& form, size_t count) {
+  std::vector<std::string> texts(count, form);
+  for (size_t i = 0; i < count; ++i) texts[i].replace(form.find('#'), 1, std::to_string(i));
+  return texts;
+}
+
+// Of a function that sends `param:s` to each host.
+Signature SendingTo(std::vector<std::string> hosts) {
+  Signature signature = {.hosts = std::move(hosts)};
+  for (const std::string& host : signature.hosts) {
+    signature.data_flow.push_back({"host:" + host, {"param:s"}});
+  }
+  return signature;
 }
 
 TEST(Policy, HostsToolsAndComplexity) {
@@ -156,11 +177,37 @@ TEST(Policy, ASecretCannotComeBackUnderAnotherLabelOfTheSameServer) {
   EXPECT_EQ(verdict(direct, R"(host: "c.example")"), "allowed");
 }
 
-TEST(Policy, TooManyFlowsForTheRulesIsALimit) {
-  const Signature signature = {
-      .data_flow = {{"return", std::vector<std::string>(2000, "param:s")}}};
-  const Policy policy = {.secrets = std::vector<Secret>(2000, {"s"})};
-  EXPECT_EQ(CheckPolicy(signature, policy)->code, ErrorCode::kLimit);
+TEST(Policy, EveryKindOfRuleSharesOneBudget) {
+  Signature signature = SendingTo(Numbered("h#.example", 3000));
+  signature.tools = Numbered("tool#", 3000);
+  std::vector<std::string> patterns = Numbered("*x#*", 3000);
+  patterns.emplace_back("*");
+  const Policy policies[] = {
+      {.allowed_hosts = patterns},
+      {.allowed_tools = patterns},
+      {.secrets = {{"s", patterns}}},
+      {.secrets = std::vector<Secret>(2000, {"s", {"example"}})},
+      {.forbidden_flows = {{"param:s", "host:" + Repeat("x", 60'000)}}},
+  };
+  for (const Policy& policy : policies) {
+    EXPECT_THAT(Verdict(signature, policy), HasSubstr("takes over 10000000 steps"));
+  }
+}
+
+TEST(Policy, HundredsOfNamesPassDozensOfPatterns) {
+  Signature signature = SendingTo(Numbered("api.service#.example.com", 500));
+  signature.tools = Numbered("Accounts.findCustomerByName#", 500);
+  const auto after_others = [](std::vector<std::string> others, const std::string& last) {
+    others.push_back(last);
+    return others;
+  };
+  const auto hosts = after_others(Numbered("*.other#.example", 50), "*.example.com");
+  const Policy policy = {
+      .allowed_hosts = hosts,
+      .allowed_tools = after_others(Numbered("*.delete#*", 50), "Accounts.*"),
+      .secrets = {{"s", hosts}},
+      .forbidden_flows = std::vector<ForbiddenFlow>(50, {"param:*", "host:*.other.example"})};
+  EXPECT_EQ(Verdict(signature, policy), "allowed");
 }
 
 TEST(Policy, ForbiddenFlowsFollowChainsAndSubdomains) {

@@ -401,6 +401,34 @@ TEST_F(ExecutionTest, ArgumentsOfAnyShapeAreASource) {
   }
 }
 
+TEST_F(ExecutionTest, AFlowRuleKeepsOnlyTheStartOfALongKey) {
+  AddPolicy({.forbidden_flows = std::vector<ForbiddenFlow>(5000, {"*", "return"})});
+  options_.args_json = "{\"" + std::string(150'000, 'k') + "\":1}";
+  EXPECT_THAT(Outcome("1"), HasSubstr("param:" + std::string(294, 'k') + "… -> return"));
+}
+
+TEST_F(ExecutionTest, FlowRulesPayForTheBytesThatTheySearch) {
+  AddPolicy({.forbidden_flows = std::vector<ForbiddenFlow>(100, {"*ab*", "return"})});
+  options_.args_json = "{\"" + std::string(10'000, 'a') + "\":1}";
+  EXPECT_EQ(Outcome("1"), "1");
+  EXPECT_GT(execution_->usage().fuel, 500'000);
+  options_.args_json = "{\"" + std::string(100'000, 'a') + "\":1}";
+  EXPECT_THAT(Outcome("1"), AllOf(testing::StartsWith("limit"), HasSubstr("Checking the policy")));
+}
+
+TEST_F(ExecutionTest, CheckingToolsHasOneBudgetForAllFunctionsAndPolicies) {
+  options_.host_functions.clear();
+  for (int i = 0; i < 100; ++i) {
+    options_.host_functions.push_back({std::string(250, 'a') + std::to_string(i)});
+  }
+  std::vector<std::string> patterns(60, "*ab*");
+  patterns.emplace_back("*");
+  AddPolicy({.allowed_tools = patterns});
+  EXPECT_EQ(Outcome("1"), "1");
+  AddPolicy({.allowed_tools = patterns});
+  EXPECT_THAT(Outcome("1"), AllOf(testing::StartsWith("limit"), HasSubstr("Checking the policy")));
+}
+
 TEST_F(ExecutionTest, SecretsStayOutOfLogsAndFailures) {
   options_.args_json = R"({"key":"s3\"cret","login":{"pin":90210},"user":"ann"})";
   AddPolicy({.secrets = {{"key"}, {"login"}}});

@@ -44,12 +44,13 @@ TEST(SettingsFile, TenantsInheritTheDefaultsKeyByKey) {
   EXPECT_EQ(acme.run.fuel, 5000);
   EXPECT_EQ(acme.run.memory_bytes, 16 << 20);
   EXPECT_EQ(acme.limits.concurrent_runs, kUnlimited);
-  EXPECT_FALSE(acme.policy->AllowsTool("Mail.send"));
+  StepBudget steps(kPolicySteps);
+  EXPECT_FALSE(acme.policy->AllowsTool("Mail.send", steps));
   EXPECT_EQ(acme.policy->forbidden_flows.at(0).source, "tool:Crm.*");
   EXPECT_THAT(acme.egress.hosts, ElementsAre("api.example.com"));
   EXPECT_EQ(beta.run.memory_bytes, Quotas().memory_bytes);
   EXPECT_EQ(beta.limits.concurrent_runs, 7);
-  EXPECT_TRUE(beta.policy->AllowsTool("Mail.send"));
+  EXPECT_TRUE(beta.policy->AllowsTool("Mail.send", steps));
   EXPECT_FALSE(beta.anonymous);
 }
 
