@@ -12,7 +12,7 @@ namespace sandglass::safescript {
 bool IsOpName(std::string_view name);
 
 // The ops sorted by name, each with its fields sorted and including its static ones. Throws
-// CompileError with `argument` if one is malformed.
+// CompileError with `argument` if one is malformed, or with `limit`.
 std::vector<CustomOp> CheckedCustomOps(std::vector<CustomOp> ops);
 
 // `ops` are sorted. Null if there is none.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/utf8.h"
+#include "core/safescript/limits.h"
 
 namespace sandglass::safescript {
 namespace {
@@ -84,6 +85,11 @@ std::string Unescape(std::string_view written) {
   return text;
 }
 
+[[noreturn]] void RefuseLongName(const SourceFile& file, uint32_t offset) {
+  Refuse(file, offset, ErrorCode::kLimit,
+         "This name is over " + std::to_string(kMaxNameBytes) + " bytes long: shorten it");
+}
+
 }  // namespace
 
 Lexer::Lexer(const SourceFile& file, TextTable& texts)
@@ -106,6 +112,7 @@ void Lexer::Next(Token& token) {
   if (IsIn(kWordStart, first)) {
     Skip(kWordStart | kDigit);
     const std::string_view word(source_.data() + begin, position_ - begin);
+    if (word.size() > kMaxNameBytes) RefuseLongName(*file_, begin);
     token.kind = KindOfWord(word);
     token.text = texts_->Intern(word);
   } else if (IsIn(kDigit, first)) {

@@ -13,10 +13,15 @@ inline constexpr size_t kMaxImports = 2048;    // In all modules together.
 inline constexpr uint32_t kMaxNesting = 1000;  // Of expressions, blocks and types.
 inline constexpr size_t kMaxParameters = 255;
 inline constexpr size_t kMaxCustomOps = 4096;
+inline constexpr size_t kMaxCustomOpFields = 100'000;  // Of all ops together.
+// Of an identifier, a custom op or its field. Signatures and records of calls repeat them.
+inline constexpr size_t kMaxNameBytes = 256;
 inline constexpr size_t kMaxTranspiledBytes = size_t{64} << 20;
 
 // The nodes of the DAG, besides one for every two bytes of source.
 inline constexpr size_t kMaxExtraNodes = 400'000;
+// The labels in the signatures of all functions, each with the string that holds it.
+inline constexpr size_t kMaxListedLabelBytes = size_t{32} << 20;
 
 // The work that a stage may do, in steps of a few nanoseconds. Each stage is also allowed a few
 // steps for each byte of source, so only a program that multiplies the work can run out.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/held_bytes.h"
 #include "core/base/utf8.h"
 #include "core/safescript/dag_key.h"
 #include "core/safescript/linkage.h"
@@ -105,9 +106,18 @@ void LinkedProgram::Locate(std::span<const uint32_t> positions, Failure& failure
 size_t LinkedProgram::ByteSize() const {
   const Dag& dag = linkage_->dag;
   // An arena's blocks grow geometrically, so its last may be mostly empty.
-  return sizeof(Linkage) + linkage_->source_bytes + linkage_->arena.size_bytes() * 3 / 2 +
-         linkage_->texts.ByteSize() + dag.sites.capacity() * sizeof(Site) +
-         dag.functions.capacity() * (sizeof(Function) + sizeof(FunctionSyntax));
+  size_t bytes = sizeof(Linkage) + linkage_->arena.size_bytes() * 3 / 2 +
+                 linkage_->texts.ByteSize() +
+                 TotalHeldBytes(linkage_->ops, dag.functions, dag.callees_first, dag.sites);
+  for (const LinkedModule& module : linkage_->modules) {
+    bytes += sizeof(module) + TotalHeldBytes(module.file.name, module.file.text, module.imports,
+                                             module.imported_names, module.functions, module.docs,
+                                             module.imported_modules, module.imported_functions);
+  }
+  for (const CustomOp& op : linkage_->ops) {
+    bytes += TotalHeldBytes(op.name, op.fields, op.static_fields);
+  }
+  return bytes;
 }
 
 }  // namespace sandglass::safescript

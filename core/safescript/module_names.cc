@@ -8,7 +8,7 @@
 namespace sandglass::safescript {
 namespace {
 
-constexpr size_t kMaxNameBytes = 4096;
+constexpr size_t kMaxPathBytes = 4096;
 
 std::string NormalizePath(std::string_view path) {
   return std::filesystem::path(path).lexically_normal().generic_string();
@@ -22,7 +22,7 @@ size_t EndOfOrigin(std::string_view url) {
 }  // namespace
 
 std::string NormalizeModuleName(std::string_view name) {
-  if (name.size() > kMaxNameBytes) return std::string(name);
+  if (name.size() > kMaxPathBytes) return std::string(name);
   if (!IsUrl(name)) return NormalizePath(name);
   const size_t path = EndOfOrigin(name);
   const size_t query = std::min(name.find_first_of("?#", path), name.size());
@@ -31,9 +31,9 @@ std::string NormalizeModuleName(std::string_view name) {
 }
 
 Result<std::string> ResolveImport(std::string_view importer, std::string_view specifier) {
-  if (importer.size() + specifier.size() > kMaxNameBytes) {
+  if (importer.size() + specifier.size() > kMaxPathBytes) {
     return Failure{ErrorCode::kImport,
-                   "This module's path is over " + std::to_string(kMaxNameBytes) + " bytes long"};
+                   "This module's path is over " + std::to_string(kMaxPathBytes) + " bytes long"};
   }
   const auto is_control = [](unsigned char c) { return c < ' '; };
   if ((!IsUrl(specifier) && !specifier.starts_with('.')) ||

@@ -8,6 +8,7 @@
 #include "core/safescript/call_bound.h"
 #include "core/safescript/complexity.h"
 #include "core/safescript/flow_analysis.h"
+#include "core/safescript/limits.h"
 #include "core/safescript/type_json.h"
 #include "core/vm/number_text.h"
 
@@ -15,6 +16,7 @@ namespace sandglass::safescript {
 namespace {
 
 constexpr size_t kFirstBlockBytes = 32 * 1024;
+constexpr size_t kBytesPerLabel = 32;  // Besides its text.
 
 std::string LiteralJson(const Expression& literal, const TextTable& texts) {
   if (literal.kind == Expression::Kind::kString) return QuoteJson(texts[literal.text]);
@@ -82,7 +84,7 @@ class SignatureBuilder {
       auto& names = label.starts_with(kHostPrefix) ? signature.hosts : signature.tools;
       names.emplace_back(WithoutPrefix(label));
       if (sink.has_subdomain) signature.hosts_with_subdomains.push_back(names.back());
-      signature.data_flow.push_back({Label(kFirstLabel + sink.label), Labels(sink.sources)});
+      signature.data_flow.push_back({ListedLabel(kFirstLabel + sink.label), Labels(sink.sources)});
     }
     signature.data_flow.push_back({std::string(kReturnLabel), Labels(summary.result)});
     for (const Source source : summary.environment) {
@@ -96,8 +98,16 @@ class SignatureBuilder {
   std::vector<std::string> Labels(SourceSet sources) {
     std::vector<std::string> labels;
     labels.reserve(sources.size());
-    for (const Source source : sources) labels.push_back(Label(source));
+    for (const Source source : sources) labels.push_back(ListedLabel(source));
     return labels;
+  }
+
+  std::string ListedLabel(Source source) {
+    std::string label = Label(source);
+    if (listed_bytes_.Spend(kBytesPerLabel + label.size())) return label;
+    Refuse(ErrorCode::kLimit, "The program has too many flows to list in " +
+                                  std::to_string(kMaxListedLabelBytes >> 20) +
+                                  " MiB: use fewer distinct hosts and tools, or shorter names");
   }
 
   std::string Label(Source source) {
@@ -118,6 +128,7 @@ class SignatureBuilder {
   FlowAnalysis flows_;
   Complexity complexity_;
   CallBound call_bound_;
+  StepBudget listed_bytes_{kMaxListedLabelBytes};
   const FunctionSyntax* syntax_ = nullptr;
 };
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -64,12 +65,35 @@ std::string DescribeOp(const Op& op) {
       .Finish();
 }
 
+// The names that end in underscores and are in use, by what comes before those.
+class UnderscoredNames {
+ public:
+  void Reserve(std::string_view name) {
+    if (name.ends_with('_')) TakeFirstFree(name);
+  }
+
+  // Takes `name`, with as many more underscores as make it free. The search is linear in the length
+  // of the result.
+  std::string TakeFirstFree(std::string_view name) {
+    std::string stem(name.substr(0, name.find_last_not_of('_') + 1));
+    std::vector<bool>& taken = counts_by_stem_[stem];
+    size_t count = name.size() - stem.size();
+    while (count < taken.size() && taken[count]) ++count;
+    taken.resize(std::max(taken.size(), count + 1));
+    taken[count] = true;
+    return stem.append(count, '_');
+  }
+
+ private:
+  std::map<std::string, std::vector<bool>> counts_by_stem_;
+};
+
 class Transpiler {
  public:
   Transpiler(const Linkage& linkage, const Dialect& dialect)
       : linkage_(linkage), texts_(linkage.texts), dialect_(dialect), out_(dialect.runtime) {
     for (const FunctionSyntax& function : linkage.entry().functions) {
-      public_names_.emplace(texts_[function.name]);
+      public_names_.Reserve(texts_[function.name]);
     }
   }
 
@@ -279,8 +303,7 @@ class Transpiler {
     std::string name(written);
     if (IsUsable(name)) return name;
     if (name.starts_with('_')) name.insert(0, "f");
-    while (!public_names_.insert(name += '_').second) continue;
-    return name;
+    return public_names_.TakeFirstFree(name + '_');
   }
 
   std::string DeclaredTypes(const FunctionSyntax& function) const {
@@ -330,7 +353,7 @@ class Transpiler {
   const Linkage& linkage_;
   const TextTable& texts_;
   const Dialect& dialect_;
-  std::set<std::string> public_names_;
+  UnderscoredNames public_names_;
   std::string out_;
   int indentation_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/digest.h"
+#include "core/base/held_bytes.h"
 #include "core/base/line_endings.h"
 #include "core/session/flow_guard.h"
 #include "core/session/host_bindings.h"
@@ -36,21 +37,17 @@ class Encoder {
   std::string text_;
 };
 
-size_t BytesOf(const std::vector<std::string>& texts) {
-  size_t bytes = 0;
-  for (const std::string& text : texts) bytes += sizeof(std::string) + text.size();
-  return bytes;
-}
-
 size_t BytesOf(const safescript::Signature& signature) {
-  size_t bytes = sizeof(signature) + signature.return_type_json.size() +
-                 signature.complexity.size() + signature.max_host_calls.size() +
-                 BytesOf(signature.hosts) + BytesOf(signature.tools);
+  size_t bytes =
+      sizeof(signature) +
+      TotalHeldBytes(signature.name, signature.params, signature.return_type_json, signature.hosts,
+                     signature.hosts_with_subdomains, signature.tools, signature.env_reads,
+                     signature.data_flow, signature.complexity, signature.max_host_calls);
   for (const safescript::Parameter& parameter : signature.params) {
-    bytes += sizeof(parameter) + parameter.type_json.size() + parameter.default_json.size();
+    bytes += TotalHeldBytes(parameter.name, parameter.type_json, parameter.default_json);
   }
   for (const safescript::Flow& flow : signature.data_flow) {
-    bytes += sizeof(flow) + BytesOf(flow.sources);
+    bytes += TotalHeldBytes(flow.sink, flow.sources);
   }
   return bytes;
 }
@@ -127,9 +124,10 @@ Result<std::shared_ptr<const Program>> Program::CompileSandScript(const ProgramS
   const std::shared_ptr<Program> program(new Program());
   program->code_.module = std::move(script->module);
   program->global_uses_ = std::move(script->global_uses);
-  program->size_bytes_ = sizeof(Program) + program->module().size_bytes();
+  program->size_bytes_ =
+      sizeof(Program) + program->module().size_bytes() + HeldBytes(program->global_uses_);
   for (const sandscript::GlobalUse& use : program->global_uses_) {
-    program->size_bytes_ += sizeof(use) + use.path.size();
+    program->size_bytes_ += HeldBytes(use.path);
   }
   return {program};
 }

@@ -162,6 +162,7 @@ class SandScript(LimitTest):
 class Safescript(LimitTest):
     def test_source(self):
         self.write("ops.json", json.dumps([{"name": f"op{number}"} for number in range(4097)]))
+        self.write("fields.json", json.dumps([{"name": "op", "fields": ["f"] * 100_001}]))
         self.write("m.ss", "f = () => { return 1 }")
         for number in range(257):
             self.write(f"m{number}.ss", "f = () => { return 1 }")
@@ -177,6 +178,8 @@ class Safescript(LimitTest):
                 ("f = () => { return 1" + " + 1" * 1001 + " }", "limit", "1000 levels"),
                 (f"f = ({numbered('p#', 256, ',')}) => {{ return 1 }}", "limit", "255 parameters"),
                 (main, "limit", "4096 custom ops", "--ops", "ops.json"),
+                (main, "limit", "100000 fields", "--ops", "fields.json"),
+                (f"{'f' * 257} = () => {{ return 1 }}", "limit", "256 bytes"),
             ],
         )
 

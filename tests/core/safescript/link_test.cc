@@ -7,6 +7,7 @@
 #include "core/safescript/op_table.h"
 #include "core/safescript/pin.h"
 #include "core/safescript/text_table.h"
+#include "core/safescript/transpiler.h"
 #include "tests/core/safescript/support.h"
 
 namespace sandglass::safescript {
@@ -343,6 +344,62 @@ TEST(Pin, KeepsStatingFlowsThatWereStated) {
            {{"m.ss", "first = (a, b) => { return a }"}}});
   ASSERT_TRUE(pinned.ok()) << FormatFailure(pinned.failure());
   EXPECT_THAT(pinned->source, HasSubstr(R"(perms { dataFlow: { "return": ["param:a"] } } hash)"));
+}
+
+constexpr char kTrivial[] = "main = () => { return 1 }";
+
+TEST(Link, NamesAreBounded) {
+  const auto outcomes = [](const std::string& name) {
+    return std::vector{LinkOutcome({"main = (" + name + ") => { return 1 }"}),
+                       LinkOutcome({.entry = kTrivial, .ops = {{name}}}),
+                       LinkOutcome({.entry = kTrivial, .ops = {{"op", {name}}}}),
+                       LinkOutcome({.entry = kTrivial, .ops = {{"op", {}, {name}}}})};
+  };
+  EXPECT_THAT(outcomes(Repeat("n", 256)), testing::Each("linked"));
+  EXPECT_THAT(outcomes(Repeat("n", 257)),
+              testing::Each(AllOf(StartsWith("limit"), HasSubstr("over 256 bytes"))));
+}
+
+TEST(Link, FieldsOfCustomOpsAreBounded) {
+  std::vector<std::string> fields(50'000);
+  EXPECT_EQ(LinkOutcome({.entry = kTrivial, .ops = {{"a", fields}, {"b", {}, fields}}}), "linked");
+  fields.emplace_back();
+  EXPECT_THAT(LinkOutcome({.entry = kTrivial, .ops = {{"a", fields}, {"b", {}, fields}}}),
+              AllOf(StartsWith("limit"), HasSubstr("100000 fields")));
+}
+
+TEST(Link, AProgramsSizeCountsItsOpsAndTheNamesOfItsModules) {
+  std::vector<std::string> fields;
+  for (int i = 0; i < 1000; ++i) fields.push_back(Repeat("f", 200) + std::to_string(i));
+  EXPECT_GT(Compiled({.entry = kTrivial, .ops = {{"op", {}, fields}}})->size_bytes(), 400'000);
+
+  const auto size_with_folder = [](const std::string& folder) {
+    Sources sources = {"import main as f from \"./" + folder + "/all.ss\"" + kTrivial};
+    std::string all;
+    for (int i = 0; i < 100; ++i) {
+      const std::string name = "m" + std::to_string(i);
+      all.append("import main as ").append(name).append(" from \"./").append(name).append("\"");
+      sources.modules[std::string(folder).append("/").append(name)] = kTrivial;
+    }
+    sources.modules[folder + "/all.ss"] = all + kTrivial;
+    return Compiled(sources)->size_bytes();
+  };
+  EXPECT_GT(size_with_folder(Repeat("d", 4000)), size_with_folder("d") + 390'000);
+}
+
+TEST(Transpile, ARenamedFunctionTakesTheFirstFreeName) {
+  std::string source;
+  for (const char* name : {"_", "__", "f__", "f____", "class", "class_"}) {
+    source.append(name).append(" = () => { return 1 }");
+  }
+  const Result<std::string> python = Transpile(*Linked({source}), TargetLanguage::kPython, "");
+  ASSERT_TRUE(python.ok());
+  const std::pair<std::string, std::string> renamings[] = {
+      {"f___", "_f0__"}, {"f_____", "_f1___"}, {"f__", "_f2_f__"}, {"class__", "_f4_class"}};
+  for (const auto& [name, inner] : renamings) {
+    EXPECT_THAT(*python,
+                testing::ContainsRegex("def " + name + "\\([^\n]*\n[^\n]* " + inner + ","));
+  }
 }
 
 TEST(Manual, HasEveryOp) {

@@ -210,6 +210,24 @@ TEST(Policy, HundredsOfNamesPassDozensOfPatterns) {
   EXPECT_EQ(Verdict(signature, policy), "allowed");
 }
 
+TEST(Signatures, ListedLabelsAreBoundedInBytes) {
+  const auto link = [](const std::string& parameter) {
+    std::string source = "send = (x) => {";
+    for (const std::string& host : Numbered("h#.example", 500)) {
+      source += "httpRequest({ host: \"" + host + "\", body: x })";
+    }
+    source += "return 1 }";
+    for (const std::string& name : Numbered("f#", 250)) {
+      source += name + " = (" + parameter + ") => { return send(" + parameter + ") }";
+    }
+    return Linked({source});
+  };
+  EXPECT_TRUE(link("p")->GetSignatures().ok());
+  const auto signatures = link(Repeat("p", 256))->GetSignatures();
+  ASSERT_FALSE(signatures.ok());
+  EXPECT_THAT(signatures.failure().message, HasSubstr("to list in 32 MiB"));
+}
+
 TEST(Policy, ForbiddenFlowsFollowChainsAndSubdomains) {
   const Policy policy = {
       .forbidden_flows = {{"tool:Crm.*", "tool:Mail.send"}, {"param:s", "host:mail.c.example"}}};
