@@ -1,5 +1,6 @@
 // What a function does on entry and at its end, and the making of closures.
 
+#include <algorithm>
 #include <string>
 
 #include "core/sandscript/code_generator.h"
@@ -53,6 +54,11 @@ Variable* VariableOf(const Node& parameter) {
   return target.Is(Kind::kIdentifier) ? target.As<Identifier>().variable : nullptr;
 }
 
+bool OnlyDeclaresFunctions(const List<Node*>& body) {
+  const auto declares = [](const Node* node) { return node->Is(Kind::kFunctionDeclaration); };
+  return !body.empty() && std::all_of(body.begin(), body.end(), declares);
+}
+
 }  // namespace
 
 CodeGenerator::CodeGenerator(ModuleContext& module, const Function& function, Value name)
@@ -72,6 +78,11 @@ const FunctionCode* CodeGenerator::Generate() {
   EmitParameters();
   EmitBodyVariables();
   if (function_.is_generator) code_.StartGenerator();
+  // A journal measures progress in steps, so a chunk with none would be left out of a replay.
+  if (module_.stepping && function_.role == FunctionRole::kProgram &&
+      OnlyDeclaresFunctions(function_.body)) {
+    code_.BeginStatement(function_.body[0]->start);
+  }
   EmitStatements(scope_.body, function_.body);
   if (is_derived) {
     EmitDerivedConstructorEnd();

@@ -20,6 +20,11 @@ class Stored(CommandTest):
         self.output("script", "--reset", "let y")
         self.assertIn("no variable x", self.complaint("get", "x"))
 
+    def test_a_chunk_that_only_declares_functions_is_kept(self):
+        self.output("script", "function f() { return 7 }")
+        self.assertEqual(self.output("get", "f"), "[Function: f]\n")
+        self.assertEqual(self.output("script", "f()"), "7\n")
+
     def test_the_clock_and_random_numbers_stay_as_they_were(self):
         shown = self.output(
             "script", "const drawn = `${Math.random()} ${Date.now()}`; console.log(drawn)"
