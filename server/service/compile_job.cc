@@ -65,7 +65,7 @@ std::optional<Lane> CompileJob::Act(const Slice& slice) {
   }
 
   const Result<ProgramPtr>& program = *loader_.outcome();
-  if (program.ok() && slice.lane != Lane::kUnbroken &&
+  if (program.ok() && !Allows(slice.lane, Lane::kUnbroken) &&
       ((*program)->size_bytes() > kQuickProgramBytes || !request_.renderings().empty())) {
     return Lane::kUnbroken;
   }

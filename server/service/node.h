@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <utility>
@@ -22,12 +23,17 @@ struct NodeOptions {
   egress::HttpsClientOptions https;
 };
 
+// A compile's own memory is not counted, and can be 700 MB for 4 MiB of source. That fits in what
+// the default budget leaves of a machine's memory, once for each so much of the budget.
+inline constexpr uint64_t kMemoryPerBulkyCompile = uint64_t{2} << 30;
+
 // What the tenants of one server share. Any thread.
 struct Node {
   Node(NodeOptions node_options, Observer& node_observer)
       : options(std::move(node_options)),
         observer(node_observer),
-        scheduler(options.threads, stacks),
+        scheduler(options.threads,
+                  std::max<uint64_t>(options.memory_bytes / kMemoryPerBulkyCompile, 1), stacks),
         https(options.https) {}
 
   const NodeOptions options;

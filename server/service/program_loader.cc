@@ -6,6 +6,12 @@
 
 namespace sandglass::server {
 
+Lane LaneToCompile(uint64_t source_bytes) {
+  constexpr uint64_t kBulkySourceBytes = 256 << 10;
+  if (source_bytes > kBulkySourceBytes) return Lane::kBulky;
+  return source_bytes > kQuickSourceBytes ? Lane::kUnbroken : Lane::kWoken;
+}
+
 std::optional<Failure> CheckSourceSize(uint64_t bytes, const RunQuotas& quotas) {
   if (bytes <= quotas.source_bytes) return std::nullopt;
   return Failure{.code = ErrorCode::kLimit,
@@ -37,21 +43,24 @@ std::optional<Lane> ProgramLoader::Advance(Tenant& tenant, const Slice& slice, A
     return std::nullopt;
   }
 
-  const bool unbroken = slice.lane == Lane::kUnbroken;
+  const bool unbroken = Allows(slice.lane, Lane::kUnbroken);
   if (source_bytes_ > kQuickSourceBytes && !unbroken) return Lane::kUnbroken;
   if (id_.empty()) id_ = ProgramId(source_);
 
   const auto sent_bytes = sent_source_ ? std::optional(source_bytes_) : std::nullopt;
   if (std::optional<ProgramCache::Found> found = cache.Find(id_, sent_bytes)) {
     Adopt(tenant, {{std::move(found->program), CacheOutcome::kExactHit}});
-    if (auto failure = CheckSourceSize(found->source_bytes, quotas_))
+    if (auto failure = CheckSourceSize(found->source_bytes, quotas_)) {
       outcome_ = std::move(*failure);
+    }
   } else if (!sent_source_) {
     const Failure unknown{.code = ErrorCode::kUnknownProgram,
                           .message = "No program with this id is cached. Send its source."};
     Adopt(tenant, {{unknown, CacheOutcome::kMiss}});
   } else if (source_.language == Language::kSafescript && !unbroken) {
     return Lane::kUnbroken;  // Even a small one can take long to analyse.
+  } else if (const Lane needed = LaneToCompile(source_bytes_); !Allows(slice.lane, needed)) {
+    return needed;
   } else {
     Adopt(tenant,
           cache.Compile(id_, std::move(source_), source_bytes_, actor.weak_from_this(), flight_));

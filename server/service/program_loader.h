@@ -14,6 +14,8 @@ namespace sandglass::server {
 // Sources up to this size are hashed, and SandScript's compiled, within an ordinary slice.
 inline constexpr size_t kQuickSourceBytes = 16 << 10;
 
+Lane LaneToCompile(uint64_t source_bytes);
+
 // Refuses a source, or a session's chunk, that is over the quota.
 std::optional<Failure> CheckSourceSize(uint64_t bytes, const RunQuotas& quotas);
 

@@ -78,8 +78,8 @@ void Share::NoteDelay(unsigned threads) {
                        std::memory_order_relaxed);
 }
 
-Scheduler::Scheduler(unsigned max_threads, StackBudget& stacks)
-    : max_threads_(max_threads), stacks_(stacks) {}
+Scheduler::Scheduler(unsigned max_threads, uint64_t max_bulky, StackBudget& stacks)
+    : max_threads_(max_threads), max_bulky_(max_bulky), stacks_(stacks) {}
 
 void Scheduler::Submit(std::shared_ptr<Task> task) {
   const TimePoint now = Clock::now();
@@ -185,9 +185,10 @@ void Scheduler::WakeThread() {
 
 std::optional<Lane> Scheduler::NextLane(Share& share) const {
   std::optional<Lane> best;
-  for (const Lane lane : {Lane::kWoken, Lane::kPreempted, Lane::kUnbroken}) {
+  for (const Lane lane : {Lane::kWoken, Lane::kPreempted, Lane::kUnbroken, Lane::kBulky}) {
     if (!share.HasWaiting(lane)) continue;
-    if (lane == Lane::kUnbroken && share.running_unbroken_ >= (max_threads_ + 1) / 2) continue;
+    if (lane >= Lane::kUnbroken && share.running_unbroken_ >= (max_threads_ + 1) / 2) continue;
+    if (lane == Lane::kBulky && running_bulky_ >= max_bulky_) continue;
     if (!best || share.queue(lane).spent < share.queue(*best).spent) best = lane;
   }
   return best;
@@ -210,6 +211,11 @@ Share::Waiting Scheduler::Dequeue(Choice choice) {
   share.lane_clock_ = std::max(share.lane_clock_, share.queue(choice.lane).spent);
   virtual_clock_ = std::max(virtual_clock_, share.virtual_seconds_);
   return waiting;
+}
+
+void Scheduler::CountRunning(Choice choice, int change) {
+  if (choice.lane >= Lane::kUnbroken) choice.share->running_unbroken_ += change;
+  if (choice.lane == Lane::kBulky) running_bulky_ += change;
 }
 
 void Scheduler::Charge(Share& share, Lane lane, Duration time) {
@@ -238,8 +244,7 @@ void Scheduler::Loop() {
       continue;
     }
     Share::Waiting waiting = Dequeue(choice);
-    const unsigned unbroken = choice.lane == Lane::kUnbroken ? 1 : 0;
-    choice.share->running_unbroken_ += unbroken;
+    CountRunning(choice, +1);
     if (Choose().share != nullptr && !stopping_) WakeThread();
     lock.unlock();
 
@@ -250,7 +255,7 @@ void Scheduler::Loop() {
     if (next == Lane::kPreempted) std::this_thread::yield();
 
     lock.lock();
-    choice.share->running_unbroken_ -= unbroken;
+    CountRunning(choice, -1);
     Charge(*choice.share, choice.lane, end - start);
     waiting.since = end;
     Requeue(waiting, choice.lane, next, end - start);

@@ -1,7 +1,7 @@
 // Shares the processors among tenants by weight, however many tasks each has.
 //
 // Each tenant has a virtual time: the processor time that it has had, over its weight. The tenant
-// with the least goes next. Within a tenant, three lanes take turns in the same way, so that its
+// with the least goes next. Within a tenant, the lanes take turns in the same way, so that its
 // own endless loops and compiles do not delay its short runs. Tasks under way go before those that
 // have yet to start, so that an overload does not leave them all half done.
 
@@ -28,7 +28,13 @@ enum class Lane : uint8_t {
   kWoken,      // It has new input.
   kPreempted,  // It used up its last slice.
   kUnbroken,   // Its next step cannot pause, so one tenant never has these on every thread.
+  kBulky,      // The same, but it may take so much memory that the whole node has few at once.
 };
+
+// Whether a slice in `lane` will do for a step that needs `needed`.
+inline bool Allows(Lane lane, Lane needed) {
+  return needed < Lane::kUnbroken || lane >= needed;
+}
 
 struct Slice {
   Worker& worker;
@@ -100,7 +106,7 @@ class Share {
   std::atomic<Duration> backlog_delay_{};
 
   double virtual_seconds_ = 0;
-  std::array<Queue, 3> queues_;
+  std::array<Queue, 4> queues_;
   std::deque<Waiting> starts_;  // The back of the woken lane: tasks that have had no slice.
   unsigned turns_since_start_ = 0;
   Backlog backlog_;
@@ -113,7 +119,7 @@ class Share {
 class Scheduler {
  public:
   // The threads start as they are needed.
-  Scheduler(unsigned max_threads, StackBudget& stacks);
+  Scheduler(unsigned max_threads, uint64_t max_bulky, StackBudget& stacks);
   ~Scheduler() { Stop(); }
 
   void Submit(std::shared_ptr<Task> task);
@@ -139,12 +145,14 @@ class Scheduler {
   std::optional<Lane> NextLane(Share& share) const;
   Choice Choose() const;
   Share::Waiting Dequeue(Choice choice);
+  void CountRunning(Choice choice, int change);
   void Charge(Share& share, Lane lane, Duration time);
 
   static std::optional<Lane> RunSlice(Task& task, const Slice& slice);
   void Loop();
 
   const unsigned max_threads_;
+  const uint64_t max_bulky_;
   StackBudget& stacks_;
 
   std::mutex mutex_;                    // Guards the rest, and every Share.
@@ -153,6 +161,7 @@ class Scheduler {
   double virtual_clock_ = 0;            // The virtual time of the share that was last dequeued.
   std::vector<std::thread> threads_;
   unsigned idle_threads_ = 0;
+  unsigned running_bulky_ = 0;
   bool stopping_ = false;
   std::condition_variable work_arrived_;
 };

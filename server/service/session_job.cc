@@ -82,7 +82,7 @@ bool SessionJob::Receive(v1::ClientFrame& frame) {
 std::optional<Lane> SessionJob::Advance() {
   while (session_->replaying() || !commands_.empty()) {
     if (!MayRun()) return std::nullopt;
-    if (NextStepIsLong() && slice().lane != Lane::kUnbroken) return Lane::kUnbroken;
+    if (const Lane needed = LaneForNextStep(); !Allows(slice().lane, needed)) return needed;
     if (session_->replaying()) {
       RunWithoutCommand();
     } else {
@@ -107,11 +107,13 @@ bool SessionJob::TenantPolicyHasChanged() {
   return false;
 }
 
-bool SessionJob::NextStepIsLong() const {
-  if (session_->replaying()) return true;  // It compiles the chunks again.
+Lane SessionJob::LaneForNextStep() const {
+  // A replay compiles the chunks again.
+  if (session_->replaying()) return std::max(Lane::kUnbroken, LaneToCompile(opening_bytes()));
   const QueuedCommand& next = commands_.front();
-  if (next.command.has_run()) return session_->source_bytes_to_compile() > kQuickSourceBytes;
-  return next.size_bytes > kQuickSourceBytes || usage().memory_bytes > kQuickSessionBytes;
+  if (next.command.has_run()) return LaneToCompile(session_->source_bytes_to_compile());
+  const Lane least = usage().memory_bytes > kQuickSessionBytes ? Lane::kUnbroken : Lane::kWoken;
+  return std::max(least, LaneToCompile(next.size_bytes));
 }
 
 void SessionJob::RunWithoutCommand() {

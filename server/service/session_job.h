@@ -36,7 +36,7 @@ class SessionJob final : public Job {
   uint64_t ExtraBytes() const override { return queued_bytes_; }
 
   bool TenantPolicyHasChanged();
-  bool NextStepIsLong() const;
+  Lane LaneForNextStep() const;
   void RunWithoutCommand();
   void WorkOnCommand();
   // Returns false if the command needs further steps.

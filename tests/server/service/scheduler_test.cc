@@ -68,7 +68,7 @@ class Scheduling : public testing::Test {
   }
 
   Observer observer_;
-  Node node_{{.threads = 2}, observer_};
+  Node node_{{.threads = 2, .memory_bytes = 1 << 30}, observer_};
   const TenantSettings settings_ = DefaultTenant();
   Tenant busy_{node_, "busy"};
   Tenant quiet_{node_, "quiet"};
@@ -84,6 +84,17 @@ TEST_F(Scheduling, OneTenantsCompilesLeaveAThreadForTheOthers) {
   for (int round = 0; round < 10; ++round) {
     Submit(quiet_, Lane::kUnbroken, [&] { ++compiled; });
     while (compiled == round && occupied_ == 1) std::this_thread::yield();
+  }
+  EXPECT_EQ(occupied_, 1);
+}
+
+TEST_F(Scheduling, ASmallNodeHasOneBulkyCompileAtATimeWhoeverAsks) {
+  OccupyThread(Lane::kBulky);
+  Submit(quiet_, Lane::kBulky, [this] { Occupy(); });
+  for (int round = 0; round < 10; ++round) {
+    const auto compiled = std::make_shared<std::atomic<bool>>(false);
+    Submit(quiet_, Lane::kUnbroken, [compiled] { *compiled = true; });
+    while (!*compiled && occupied_ == 1) std::this_thread::yield();
   }
   EXPECT_EQ(occupied_, 1);
 }
