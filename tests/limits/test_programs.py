@@ -211,7 +211,7 @@ class Safescript(LimitTest):
             ("aesDecrypt({ ciphertext: long, iv: long, key: aesGenerateKey() })", "runtime", "128"),
         ]
         requests = [
-            (f'headers: {{ {"a" * 257}: "1" }}', "256"),
+            (f'headers: {{ "{"a" * 257}": "1" }}', "256"),
             ("subdomain: long", "253"),
             ("timeout: 2147483648", "2147483647"),
         ]
