@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -150,24 +151,38 @@ def on_cores(cores: list[int]) -> Iterator[None]:
         os.sched_setaffinity(0, before)
 
 
-def goodput(rig: Rig, server: Server, seconds: float, *arguments: str) -> tuple[float, ...]:
-    """Runs a second that succeed, and that are refused, while a load is still on."""
-    load = rig.load(server.address, "one", *arguments)
+def goodput(server: Server, load: Process, seconds: float) -> tuple[float, ...]:
+    """Runs a second that succeed, and that are refused, once a load has settled. Ends the load."""
     time.sleep(seconds / 2)
     before, began = server.metrics(), time.monotonic()
     time.sleep(seconds)
     after, elapsed = server.metrics(), time.monotonic() - began
+    if load.child.poll() is not None:
+        raise RuntimeError(f"the load ended early: {load.log.read_text()}")
     load.kill()
     counts = [("sandglass_runs_total", {"outcome": "ok"}), ("sandglass_refusals_total", {})]
     return tuple((after(n, **labels) - before(n, **labels)) / elapsed for n, labels in counts)
 
 
-def overload_figure(
-    rig: Rig, server: Server, seconds: float, name: str, program: list[str]
-) -> Figure:
-    closed_loops = [["--runs=100000000", f"--concurrency={count}"] for count in [16, 256]]
-    peak = max(goodput(rig, server, seconds / 2, *program, *loop)[0] for loop in closed_loops)
-    good, refused = goodput(rig, server, seconds, *program, *at_rate(3 * peak, 2 * seconds))
+def start_load(rig: Rig, server: Server, program: list[str], pace: str, amount: float) -> Process:
+    """`pace` is "concurrency" or "rate"."""
+    if program == REQUEST:  # `sandglass bench` cannot offer enough of so short a program.
+        return rig.flood(server.address, "one", pace, amount)
+    return rig.load(server.address, "one", *program, "--runs=100000000", f"--{pace}={amount}")
+
+
+def overload_figure(rig: Rig, seconds: float, name: str, program: list[str]) -> Figure:
+    # The server has one core, so that the generator can really offer three times as much.
+    first, *others = sorted(os.sched_getaffinity(0))
+    with on_cores([first]):
+        flags = ["--config", rig.tenants(one=""), "--threads=1", f"--memory={OVERLOAD_BUDGET}"]
+        server = Server(rig, *flags)
+    start = partial(start_load, rig, server, program)
+    with on_cores(others):
+        peak = max(
+            goodput(server, start("concurrency", runs), seconds / 2)[0] for runs in [16, 256]
+        )
+        good, refused = goodput(server, start("rate", 3 * peak), seconds)
     resident = server.peak_resident_bytes()
     server.kill()
     return Figure(
@@ -180,24 +195,13 @@ def overload_figure(
 
 
 def overload(rig: Rig, seconds: float) -> Iterator[Figure]:
-    # One thread, so that the generator keeps a core and can really offer three times as much.
-    flags = ["--config", rig.tenants(one=""), "--threads=1", f"--memory={OVERLOAD_BUDGET}"]
     programs = {
         **{f"{rounds} rounds of computing": compute(rounds) for rounds in [200, 20, 2]},
         "2 rounds around each of three calls": [*compute(2, calls=3), f"--replies={REPLIES}"],
+        "request.js": REQUEST,
     }
     for name, program in programs.items():
-        yield overload_figure(rig, Server(rig, *flags), seconds, name, program)
-
-    # It cannot for request.js, unless the server shares its core with two busy loops.
-    first, *others = sorted(os.sched_getaffinity(0))
-    with on_cores([first]):
-        server = Server(rig, *flags)
-        for _ in range(2):
-            Process(rig, ["sh", "-c", "while :; do :; done"])
-    with on_cores(others):
-        figure = overload_figure(rig, server, seconds, "request.js, on a third of a core", REQUEST)
-    yield figure
+        yield overload_figure(rig, seconds, name, program)
 
 
 def restart(rig: Rig, seconds: float) -> Iterator[Figure]:

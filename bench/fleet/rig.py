@@ -158,6 +158,11 @@ class Rig(ExitStack):
         command = [BIN / "sandglass", "bench", "--json", f"--server={address}", *arguments]
         return Load(self, command, SANDGLASS_API_KEY=self.keys[tenant])
 
+    def flood(self, address: str, tenant: str, *pace: object) -> Process:
+        """A load of request.js that costs the generator little. It never ends."""
+        command = ["env", f"--chdir={ROOT}", BIN / "flood", address, *pace]
+        return Process(self, command, SANDGLASS_API_KEY=self.keys[tenant])
+
     def redis(self) -> str:
         return Redis(self, free_address()).address
 

@@ -21,6 +21,10 @@ constexpr Duration kIdleCredit = 4ms;
 constexpr int kBacklogPrecedence = 8;
 // So many turns go to tasks under way before one goes to a start, which is thus never starved.
 constexpr unsigned kTurnsPerStart = 64;
+constexpr size_t kManyStartsPerThread = 256;
+// Each message would wake a transport's thread, which takes a busy core and empties its caches. In
+// an overload those threads wait instead for a core to be offered, as it is this often.
+constexpr Duration kYieldTimeInOverload = 700us;
 
 Duration Age(const std::atomic<TimePoint>& since, TimePoint now) {
   return now - std::min(now, since.load(std::memory_order_relaxed));
@@ -73,6 +77,8 @@ void Share::NoteDelay(unsigned threads) {
     growth_of_starts_.store(static_cast<double>(starts_.size()) / starts_.front().place,
                             std::memory_order_relaxed);
   }
+  has_many_starts_.store(starts_.size() > kManyStartsPerThread * threads,
+                         std::memory_order_relaxed);
   const size_t preempted = queue(Lane::kPreempted).tasks.size();
   backlog_delay_.store(backlog_.Delay(preempted, woken.size() + starts_.size(), threads),
                        std::memory_order_relaxed);
@@ -89,13 +95,14 @@ void Scheduler::Submit(std::shared_ptr<Task> task) {
 }
 
 void Scheduler::RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now) {
+  worker.SetPatient(overload_.IsOn(now));
   if (tasks.empty()) return;
   Share& share = tasks.front()->share();
   auto task = tasks.begin();
   // Behind a saturated transport's thread, work would queue unseen, and replies with it.
   const bool has_time = !worker.IsSaturated(now);
   std::unique_lock lock(mutex_);
-  if (has_time && MayRunInline(share)) {
+  if (has_time && MayRunInline(share, now)) {
     lock.unlock();
     const TimePoint start = now;
     std::optional<Lane> next;
@@ -116,6 +123,11 @@ void Scheduler::RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now) {
   }
 }
 
+void Scheduler::NoteOverload(Share& share, TimePoint now) {
+  share.overload_.OnRefusal(now);
+  overload_.OnRefusal(now);
+}
+
 void Scheduler::Stop() {
   std::unique_lock lock(mutex_);
   stopping_ = true;
@@ -129,8 +141,8 @@ void Scheduler::Stop() {
   }
 }
 
-bool Scheduler::MayRunInline(Share& share) {
-  if (share.waiting_ > 0) return false;
+bool Scheduler::MayRunInline(Share& share, TimePoint now) {
+  if (share.waiting_ > 0 || share.IsOverloaded(now)) return false;
   CatchUp(share);
   const bool alone = waiting_shares_.empty() && (last_served_ == &share || !last_served_);
   if (alone) virtual_clock_ = std::max(virtual_clock_, share.virtual_seconds_);
@@ -148,6 +160,9 @@ void Scheduler::Enqueue(Share::Waiting waiting, Lane lane) {
   if (share.waiting_++ == 0) {
     CatchUp(share);
     waiting_shares_.push_back(&share);
+    if (share.IsOverloaded(waiting.since) && waiting.since > share.last_slice_end_) {
+      share.overload_.OnIdle(waiting.since - share.last_slice_end_, waiting.since);
+    }
   }
   Share::Queue& queue = share.queue(lane);
   if (!share.HasWaiting(lane)) queue.spent = std::max(queue.spent, share.lane_clock_ - kFullSlice);
@@ -234,6 +249,7 @@ std::optional<Lane> Scheduler::RunSlice(Task& task, const Slice& slice) {
 
 void Scheduler::Loop() {
   Worker worker(stacks_);
+  TimePoint next_yield{};
   std::unique_lock lock(mutex_);
   while (true) {
     const Choice choice = Choose();
@@ -252,11 +268,15 @@ void Scheduler::Loop() {
     const auto next = RunSlice(*waiting.task, SliceFor(worker, choice.lane, waiting.since, start));
     const TimePoint end = Clock::now();
     // The kernel's slices are longer than ours, and a gRPC thread may be waiting for this core.
-    if (next == Lane::kPreempted) std::this_thread::yield();
+    if (next == Lane::kPreempted || (end >= next_yield && overload_.IsOn(end))) {
+      std::this_thread::yield();
+      next_yield = Clock::now() + kYieldTimeInOverload;
+    }
 
     lock.lock();
     CountRunning(choice, -1);
     Charge(*choice.share, choice.lane, end - start);
+    choice.share->last_slice_end_ = end;
     waiting.since = end;
     Requeue(waiting, choice.lane, next, end - start);
   }

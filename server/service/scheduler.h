@@ -19,6 +19,7 @@
 #include <vector>
 
 #include "server/service/backlog.h"
+#include "server/service/overload.h"
 #include "server/service/worker.h"
 #include "server/tenants/clock.h"
 
@@ -76,6 +77,9 @@ class Share {
   // The longest of: that delay, what the oldest task with new input has waited, and what the
   // preempted ones will take.
   Duration QueueDelay(TimePoint now, StartDelay reckoning = StartDelay::kSoFar) const;
+  // Whether more starts wait than stay in the processors' caches.
+  bool has_many_starts() const { return has_many_starts_.load(std::memory_order_relaxed); }
+  bool IsOverloaded(TimePoint now) const { return overload_.IsOn(now); }
 
  private:
   friend class Scheduler;
@@ -104,6 +108,8 @@ class Share {
   std::atomic<TimePoint> oldest_start_ = kNever;
   std::atomic<double> growth_of_starts_ = 0;  // Their number, over the oldest one's place.
   std::atomic<Duration> backlog_delay_{};
+  std::atomic<bool> has_many_starts_ = false;
+  Overload overload_;
 
   double virtual_seconds_ = 0;
   std::array<Queue, 4> queues_;
@@ -111,6 +117,7 @@ class Share {
   unsigned turns_since_start_ = 0;
   Backlog backlog_;
   Duration lane_clock_{};  // What the lane that was last served had spent.
+  TimePoint last_slice_end_{};
   size_t waiting_ = 0;
   unsigned running_unbroken_ = 0;
 };
@@ -127,6 +134,8 @@ class Scheduler {
   // since a hand-off costs more than a typical run. It submits the rest after about a millisecond,
   // or once a task needs a further slice.
   void RunOrSubmit(const Tasks& tasks, Worker& worker, TimePoint now);
+  // A start was refused because the share's queue is too long.
+  void NoteOverload(Share& share, TimePoint now);
   // Returns once no task is left.
   void Stop();
 
@@ -137,7 +146,7 @@ class Scheduler {
   };
 
   // These need the lock.
-  bool MayRunInline(Share& share);
+  bool MayRunInline(Share& share, TimePoint now);
   void CatchUp(Share& share) const;
   void Enqueue(Share::Waiting waiting, Lane lane);
   void Requeue(Share::Waiting& waiting, Lane lane, std::optional<Lane> next, Duration used);
@@ -154,6 +163,7 @@ class Scheduler {
   const unsigned max_threads_;
   const uint64_t max_bulky_;
   StackBudget& stacks_;
+  Overload overload_;  // Of any tenant.
 
   std::mutex mutex_;                    // Guards the rest, and every Share.
   std::vector<Share*> waiting_shares_;  // Each is kept alive by its tasks.

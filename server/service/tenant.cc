@@ -14,8 +14,8 @@ constexpr Duration kLongestRetry = 3s;
 // pile up half done.
 constexpr Duration kFuelReserve = 1s;
 constexpr uint64_t kShorteningInOverload = 10;
-// An overload is taken to last this long after its latest refusal.
-constexpr Duration kOverloadMemory = 2s;
+// Runs so short that many start in this time cost a third more if they wait for much longer.
+constexpr uint64_t kDelayOfManyStartsMs = 5;
 
 // As memory fills, the newest and the largest work goes first, which leaves the rest room to
 // finish. These are percentages of a limit.
@@ -73,18 +73,13 @@ std::optional<Refusal> Tenant::ConfirmAdmission(const TenantSettings& settings, 
 }
 
 std::optional<Refusal> Tenant::RefusalInOverload(TimePoint now) {
-  if (!IsOverloaded(now)) return std::nullopt;
+  if (!share_.IsOverloaded(now)) return std::nullopt;
   return CheckLimits(settings()->limits, now);
 }
 
 void Tenant::NoteRefused(const Refusal& refusal, TimePoint now) {
   observer_->OnRefused(refusal.limit);
-  if (refusal.limit != AdmissionLimit::kQueueDelay) return;
-  overloaded_until_.store(now + kOverloadMemory, std::memory_order_relaxed);
-}
-
-bool Tenant::IsOverloaded(TimePoint now) const {
-  return now < overloaded_until_.load(std::memory_order_relaxed);
+  if (refusal.limit == AdmissionLimit::kQueueDelay) node_.scheduler.NoteOverload(share_, now);
 }
 
 std::optional<Refusal> Tenant::CheckLimits(const TenantLimits& limits, TimePoint now) {
@@ -111,13 +106,14 @@ std::optional<Refusal> Tenant::CheckMemory(const TenantLimits& limits, uint64_t 
 }
 
 // By the time that the oldest start is late, a steady overload has queued far too many. So once it
-// has been, starts go by a forecast, until none has been refused for a while. A queue that never
+// has been, starts go by a forecast, until the overload is over. A queue that never
 // empties gains nothing by being long, so the limit is lower meanwhile.
 std::optional<Refusal> Tenant::CheckQueueDelay(const TenantLimits& limits, TimePoint now) const {
-  const bool overloaded = IsOverloaded(now);
+  const bool overloaded = share_.IsOverloaded(now);
   const Duration delay =
       share_.QueueDelay(now, overloaded ? StartDelay::kForecast : StartDelay::kSoFar);
-  const uint64_t limit_ms = limits.queue_delay_ms / (overloaded ? kShorteningInOverload : 1);
+  uint64_t limit_ms = limits.queue_delay_ms / (overloaded ? kShorteningInOverload : 1);
+  if (overloaded && share_.has_many_starts()) limit_ms = std::min(limit_ms, kDelayOfManyStartsMs);
   if (WholeMs(delay) <= limit_ms) return std::nullopt;
   return Refusal{AdmissionLimit::kQueueDelay, std::min(delay, kLongestRetry)};
 }

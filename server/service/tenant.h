@@ -36,8 +36,6 @@ class Tenant {
   // one for that reason must call NoteRefused.
   std::optional<Refusal> RefusalInOverload(TimePoint now);
   void NoteRefused(const Refusal& refusal, TimePoint now);
-  // Whether work has lately been refused for `queue_delay_ms`.
-  bool IsOverloaded(TimePoint now) const;
 
   // Returns false if the tenant has too many already.
   [[nodiscard]] bool AddStream(const TenantSettings& settings);
@@ -70,7 +68,6 @@ class Tenant {
   std::atomic<uint64_t> runs_ = 0;
   std::atomic<uint64_t> stacks_ = 0;
   std::atomic<uint64_t> streams_ = 0;
-  std::atomic<TimePoint> overloaded_until_{};
 
   mutable std::mutex mutex_;  // Guards the next.
   std::shared_ptr<const TenantSettings> settings_;

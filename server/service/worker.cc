@@ -1,9 +1,11 @@
 #include "server/service/worker.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "server/service/frame_buffer.h"
 
@@ -12,6 +14,14 @@ namespace sandglass::server {
 Worker::Worker(StackBudget& stacks) : pools_(&stacks), frames_(std::make_unique<FrameBuffer>()) {}
 
 Worker::~Worker() = default;
+
+// It only saves time, so a refusal is ignored, and so is a policy that the operator has chosen.
+void Worker::SetPatient(bool patient) {
+  if (std::exchange(patient_, patient) == patient) return;
+  if (sched_getscheduler(0) != (patient ? SCHED_OTHER : SCHED_BATCH)) return;
+  const sched_param no_priority{};
+  sched_setscheduler(0, patient ? SCHED_BATCH : SCHED_OTHER, &no_priority);
+}
 
 uint64_t Worker::NextSeed() {
   if (seeds_left_ == 0) {

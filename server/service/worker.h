@@ -23,6 +23,8 @@ class Worker {
   // Says nothing of any other seed, since those go to other tenants.
   uint64_t NextSeed();
   bool IsSaturated(TimePoint now) { return saturation_.Check(now); }
+  // A patient thread that is woken does not take a core from one that is running.
+  void SetPatient(bool patient);
 
  private:
   Pools pools_;
@@ -30,6 +32,7 @@ class Worker {
   std::array<uint64_t, 32> seeds_{};
   size_t seeds_left_ = 0;
   Saturation saturation_;
+  bool patient_ = false;
 };
 
 }  // namespace sandglass::server

@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sched.h>
 
 #include <functional>
+#include <future>
 #include <latch>
 
 #include "server/service/tenant.h"
@@ -157,6 +159,50 @@ TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
   EXPECT_TRUE(busy_.Admit(settings_, now + 2s));
   // A hundred wait, and the first of them has for 10 ms.
   EXPECT_TRUE(busy_.Admit(settings_, now + 10ms));
+}
+
+TEST_F(Scheduling, InAnOverloadManyStartsMayWaitOnlyBriefly) {
+  OccupyThread(Lane::kWoken);
+  OccupyThread(Lane::kWoken);
+  TenantSettings patient = settings_;
+  patient.limits.queue_delay_ms = 3'600'000;
+  for (int i = 0; i < 2 * 256; ++i) Submit(busy_, Lane::kWoken, [] {});
+  const TimePoint later = Clock::now() + 1ms;
+  node_.scheduler.NoteOverload(busy_.share(), later);
+  EXPECT_FALSE(busy_.Admit(patient, later));
+  Submit(busy_, Lane::kWoken, [] {});
+  EXPECT_TRUE(busy_.Admit(patient, later));
+}
+
+TEST_F(Scheduling, InAnOverloadATransportsThreadRunsNothingAndTakesNoCore) {
+  const int usual_policy = sched_getscheduler(0);
+  const TimePoint now = Clock::now();
+  node_.scheduler.NoteOverload(busy_.share(), now);
+  std::promise<std::thread::id> runner;
+  const auto note_runner = [&] { runner.set_value(std::this_thread::get_id()); };
+  node_.scheduler.RunOrSubmit({std::make_shared<OneStep>(busy_.share(), Lane::kWoken, note_runner)},
+                              worker_, now);
+  EXPECT_NE(runner.get_future().get(), std::this_thread::get_id());
+  EXPECT_EQ(sched_getscheduler(0), usual_policy == SCHED_OTHER ? SCHED_BATCH : usual_policy);
+
+  node_.scheduler.RunOrSubmit({}, worker_, now + 1min);
+  EXPECT_EQ(sched_getscheduler(0), usual_policy);
+  node_.scheduler.Stop();
+}
+
+TEST(Overload, EndsOnceTheTenantIsIdleForATenthOfTheTime) {
+  Overload overload;
+  TimePoint now = Clock::now();
+  const auto is_on_after_bursts = [&](Duration gap) {
+    for (int burst = 0; burst < 100; ++burst) {
+      overload.OnRefusal(now += 50ms);
+      overload.OnIdle(gap, now);
+      if (!overload.IsOn(now)) return false;
+    }
+    return true;
+  };
+  EXPECT_TRUE(is_on_after_bursts(4ms));
+  EXPECT_FALSE(is_on_after_bursts(6ms));
 }
 
 TEST_F(Scheduling, AWildForecastDoesNotProlongAnOverload) {
