@@ -76,6 +76,22 @@ std::span<const Value> AppendFormatted(Vm& vm, StringView format, std::span<cons
   return values;
 }
 
+size_t CountPercentSigns(Vm& vm, String* text) {
+  const StringView units = text->View(vm);
+  vm.ChargeElements(units.length());
+  size_t count = 0;
+  for (size_t i = 0; i < units.length(); ++i) count += units[i] == '%';
+  return count;
+}
+
+// A `%` in a secret must not be read as a directive. Any other secret is left for the search of the
+// whole line, since it may be a directive's letter.
+String* SafeFormat(Vm& vm, String* format) {
+  String* redacted = RedactForLog(vm, format);
+  if (redacted == format) return format;
+  return CountPercentSigns(vm, redacted) < CountPercentSigns(vm, format) ? redacted : format;
+}
+
 // The UTF-8 line for console.log(...values). Strings print as they are, and the first may hold
 // directives such as %s, which may run script.
 std::string FormatLogLine(Vm& vm, std::span<const Value> values) {
@@ -84,9 +100,7 @@ std::string FormatLogLine(Vm& vm, std::span<const Value> values) {
   const Value first = values.front();
   values = values.subspan(1);
   if (first.IsString() && !values.empty()) {
-    // A `%` in a secret must not be read as a directive.
-    String* format = RedactForLog(vm, first.AsString());
-    values = AppendFormatted(vm, format->View(vm), values, out);
+    values = AppendFormatted(vm, SafeFormat(vm, first.AsString())->View(vm), values, out);
   } else {
     AppendValue(vm, first, out);
   }

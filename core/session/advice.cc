@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/base/source_text.h"
 #include "core/base/suggestion.h"
 #include "core/builtins/inspect.h"
+#include "core/session/report_text.h"
 #include "core/vm/diagnostics.h"
 #include "core/vm/errors.h"
 #include "core/vm/vm.h"
@@ -117,9 +117,7 @@ std::string DescribeCauses(Vm& vm, Value thrown) {
   for (const PropertyKey key : {vm.names().cause, vm.names().errors}) {
     const std::optional<Property> property = error->GetOwnProperty(vm, key);
     if (!property || property->Has(kAccessor)) continue;
-    const std::string text = Inspect(vm, property->value);
-    const std::string_view kept = Utf8Prefix(text, kMaxCauseBytes);
-    return "Caused by: " + std::string(kept) + (kept.size() < text.size() ? "…" : "");
+    return "Caused by: " + CutText(Inspect(vm, property->value), kMaxCauseBytes);
   }
   return {};
 }

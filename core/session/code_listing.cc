@@ -7,6 +7,7 @@
 #include <iterator>
 #include <utility>
 
+#include "core/base/held_bytes.h"
 #include "core/session/report_text.h"
 #include "core/vm/instruction_decoder.h"
 #include "core/vm/opcodes.h"
@@ -42,11 +43,6 @@ std::vector<uint32_t> InstructionOffsets(const FunctionCode& code) {
   }
   offsets.shrink_to_fit();
   return offsets;
-}
-
-template <typename T>
-size_t BytesOf(const std::vector<T>& list) {
-  return list.capacity() * sizeof(T);
 }
 
 // The source position that the instruction announces, if it is a Statement.
@@ -92,8 +88,8 @@ Result<ParseResult> CodeListing::Append(std::string_view source, size_t max_byte
   script->global_uses = std::vector<sandscript::GlobalUse>();
   Chunk chunk = {std::move(*script), static_cast<uint32_t>(functions_.size()), LineStarts(source)};
   const Module& module = *chunk.script.module;
-  size_t chunk_bytes = sizeof(Chunk) + module.size_bytes() + BytesOf(chunk.line_starts) +
-                       BytesOf(chunk.script.top_level_statements);
+  size_t chunk_bytes = sizeof(Chunk) + module.size_bytes() + HeldBytes(chunk.line_starts) +
+                       HeldBytes(chunk.script.top_level_statements);
 
   ParseResult result = {.chunk = chunk_count(), .start_index = instruction_count_};
   std::vector<Function> functions;
@@ -101,10 +97,10 @@ Result<ParseResult> CodeListing::Append(std::string_view source, size_t max_byte
     functions.push_back(
         {code, result.chunk, result.start_index + result.instructions, InstructionOffsets(*code)});
     result.instructions += functions.back().offsets.size();
-    chunk_bytes += sizeof(Function) + BytesOf(functions.back().offsets);
+    chunk_bytes += sizeof(Function) + HeldBytes(functions.back().offsets);
   }
   chunk.jump_targets = JumpTargetsOf(chunk, functions.front());
-  chunk_bytes += BytesOf(chunk.jump_targets);
+  chunk_bytes += HeldBytes(chunk.jump_targets);
   // There must be room for the copy that runs, too.
   if (bytes() + chunk_bytes + module.size_bytes() > max_bytes) {
     return Failure{ErrorCode::kMemory, "The chunk's code does not fit in the session's " +

@@ -87,6 +87,7 @@ Promise* Engine::StartCall(std::string_view name, std::span<const Value> argumen
 Value Engine::MakeCall(uint32_t function, std::span<const Value> arguments) {
   OpenCall call = {.function = function, .args_json = ArgumentWriter(*this).Write(arguments)};
   CheckCallIsAllowed(function);
+  if (secrets_.present()) secrets_.PayForPreviews(vm());
   if (journal_.active()) {
     call.digest = DigestOfCall(vm(), options_.host_functions[function].name, call.args_json);
   }

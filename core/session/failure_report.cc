@@ -6,6 +6,7 @@
 
 #include "core/base/source_text.h"
 #include "core/builtins/inspect.h"
+#include "core/session/report_text.h"
 #include "core/vm/bytecode.h"
 #include "core/vm/prototype_chain.h"
 #include "core/vm/vm.h"
@@ -79,13 +80,7 @@ Thrown DescribeThrown(Vm& vm, Value thrown) {
     return {name->length() == 0 ? "Error" : Shortened(vm, name), Shortened(vm, message),
             IsConstant(name), IsConstant(message)};
   }
-  const std::string text = Inspect(vm, thrown);
-  const std::string_view kept = Utf8Prefix(text, kMaxMessageUnits);
-  return {.message = std::string(kept) + (kept.size() < text.size() ? "…" : "")};
-}
-
-std::string NameOf(const FunctionCode& code) {
-  return Shortened(code.name->FlatView());
+  return {.message = CutText(Inspect(vm, thrown), kMaxMessageUnits)};
 }
 
 std::vector<SourceLocation> LocateCalls(std::span<const TraceEntry> trace) {
@@ -103,7 +98,8 @@ void LocateInScript(std::span<const TraceEntry> trace, Failure& failure) {
     if (failure.stack.empty()) {
       failure = FailureAt(failure.code, std::move(failure.message), module->source(), offset);
     }
-    failure.stack.push_back({NameOf(*entry.code), locations.at({module, offset})});
+    failure.stack.push_back(
+        {Shortened(entry.code->name->FlatView()), locations.at({module, offset})});
   }
 }
 

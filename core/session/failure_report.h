@@ -23,9 +23,6 @@ struct Thrown {
 // Long text is cut.
 Thrown DescribeThrown(Vm& vm, Value thrown);
 
-// Empty if the function has no name.
-std::string NameOf(const FunctionCode& code);
-
 // Where each call is. Reads each source once, however many of the calls are in it.
 std::vector<SourceLocation> LocateCalls(std::span<const TraceEntry> trace);
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/base/labels.h"
-#include "core/base/source_text.h"
+#include "core/session/report_text.h"
 #include "core/vm/errors.h"
 #include "core/vm/value_list.h"
 #include "core/vm/vm.h"
@@ -14,16 +14,10 @@ namespace {
 // Enough for any tool's label. The key of an argument may be far longer.
 constexpr size_t kMaxShownLabelBytes = 300;
 
-std::string Shown(std::string_view label) {
-  const std::string_view start = Utf8Prefix(label, kMaxShownLabelBytes);
-  return std::string(start) + (start.size() < label.size() ? "…" : "");
-}
-
 [[noreturn]] void EndRun(Failure failure) {
   throw Abort{failure.code, std::move(failure.message)};
 }
 
-// This comes last in each check, since a session's names may move while it is suspended.
 void PayForCheck(Vm& vm, const StepBudget& budget) {
   if (budget.exhausted()) EndRun(PolicyTooCostly());
   vm.Charge((kPolicySteps - budget.left()) / kStepsPerComparison);
@@ -56,7 +50,7 @@ void FlowGuard::NoteSource(Vm& vm, std::string_view kind, std::string_view name)
   for (Rule& rule : rules_) {
     budget.Spend(1);
     if (rule.seen_source || !MatchesPattern(rule.flow->source, source, budget)) continue;
-    if (!shown) shown = std::make_shared<const std::string>(Shown(source));
+    if (!shown) shown = std::make_shared<const std::string>(CutText(source, kMaxShownLabelBytes));
     rule.seen_source = shown;
   }
   PayForCheck(vm, budget);

@@ -15,16 +15,26 @@
 namespace sandglass {
 namespace {
 
-constexpr size_t kMaxSpellings = 1000;
+constexpr size_t kMaxScalars = 1000;
 constexpr size_t kMaxBytes = size_t{1} << 20;
 // A shorter key is taken for the name of a field, which would be hidden in every line that has it.
 constexpr size_t kMinSecretKeyLength = 16;
 constexpr size_t kBytesPerPiece = size_t{1} << 16;
 constexpr size_t kBytesPerSearch = 16;  // What starting one costs.
+constexpr size_t kPreviewFuelPerSpelling = 20;
+// Text that matches a secret this far past a cut is taken for it.
+constexpr size_t kBytesComparedPastCut = 64;
 
 std::string EscapedForJson(std::string_view text) {
   const std::string quoted = QuoteJson(text);
   return quoted.substr(1, quoted.size() - 2);
+}
+
+[[noreturn]] void RefuseSize() {
+  throw Abort{ErrorCode::kLimit,
+              "The secret arguments are too large to be kept out of logs: they may hold " +
+                  std::to_string(kMaxScalars) + " strings, numbers and long keys, in " +
+                  std::to_string(kMaxBytes) + " bytes."};
 }
 
 }  // namespace
@@ -81,6 +91,12 @@ void Secrets::AddScalar(Vm& vm, Value value) {
   if (value.IsNull() || value.IsBool()) return;
   vm.ChargeElements(spellings_.size());
   const std::string text = ToString(vm, value)->ToUtf8(vm);
+  if (text.empty()) return;
+  if (!Knows(text)) {
+    ++scalars_;
+    bytes_ += text.size();
+  }
+  if (scalars_ > kMaxScalars || bytes_ > kMaxBytes) RefuseSize();
   AddSpelling(text);
   if (!value.IsString()) return;
   const std::string escaped = EscapedForJson(text);
@@ -88,17 +104,12 @@ void Secrets::AddScalar(Vm& vm, Value value) {
   AddSpelling(EscapedForJson(escaped));  // As in the JSON of a request whose body is JSON.
 }
 
+bool Secrets::Knows(std::string_view text) const {
+  return std::find(spellings_.begin(), spellings_.end(), text) != spellings_.end();
+}
+
 void Secrets::AddSpelling(std::string_view text) {
-  if (text.empty() || std::find(spellings_.begin(), spellings_.end(), text) != spellings_.end()) {
-    return;
-  }
-  bytes_ += text.size();
-  if (spellings_.size() == kMaxSpellings || bytes_ > kMaxBytes) {
-    throw Abort{ErrorCode::kLimit,
-                "The secret arguments are too large to be kept out of logs: they may hold " +
-                    std::to_string(kMaxSpellings) + " strings, numbers and long keys, in " +
-                    std::to_string(kMaxBytes) + " bytes."};
-  }
+  if (Knows(text)) return;
   spellings_.emplace_back(text);
   // A text may be redacted twice, and the second time must leave the marks whole.
   if (kRedacted.find(text) != std::string_view::npos) AddSpelling(kRedacted);
@@ -109,13 +120,18 @@ std::string Secrets::PayAndRedact(Vm& vm, std::string_view text) const {
   return Redact(text, &vm);
 }
 
+void Secrets::PayForPreviews(Vm& vm) const {
+  vm.Charge(kPreviewFuelPerSpelling * spellings_.size());
+}
+
 std::string_view Secrets::PrefixOfWholeSecrets(std::string_view text, size_t max_bytes) const {
   size_t end = Utf8Prefix(text, max_bytes).size();
   if (end == text.size() || spellings_.empty()) return text.substr(0, end);
   // Going backwards, a secret that overlaps the one just left out is left out too.
   for (size_t start = end; start-- > 0;) {
-    const auto is_divided = [&](const std::string& spelling) {
-      return start + spelling.size() > end && text.substr(start).starts_with(spelling);
+    const auto is_divided = [&](std::string_view spelling) {
+      const std::string_view compared = spelling.substr(0, end - start + kBytesComparedPastCut);
+      return start + spelling.size() > end && text.substr(start).starts_with(compared);
     };
     if (std::any_of(spellings_.begin(), spellings_.end(), is_divided)) end = start;
   }

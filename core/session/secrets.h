@@ -31,14 +31,18 @@ class Secrets {
   std::string Redact(std::string_view text, Vm* vm = nullptr) const;
   // The same, and pays fuel for it.
   std::string PayAndRedact(Vm& vm, std::string_view text) const;
+  // Pays for what PrefixOfWholeSecrets will do for one call's arguments and reply.
+  void PayForPreviews(Vm& vm) const;
   // As Utf8Prefix, but it ends before a secret that the cut would divide, which Redact would miss.
   std::string_view PrefixOfWholeSecrets(std::string_view text, size_t max_bytes) const;
 
  private:
   void AddScalar(Vm& vm, Value value);
+  bool Knows(std::string_view text) const;
   void AddSpelling(std::string_view text);
 
   std::vector<std::string> spellings_;
+  size_t scalars_ = 0;
   size_t bytes_ = 0;
   bool present_ = false;
 };

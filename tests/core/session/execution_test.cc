@@ -487,6 +487,15 @@ TEST_F(ExecutionTest, ASecretIsRedactedBeforeItIsEscapedOrCut) {
   EXPECT_EQ(logged(R"(BEGIN\nkey)", "'%j', JSON.stringify(token)"), R"("\"[redacted]\"")");
   EXPECT_EQ(logged("50%%of%sit", "token, 1"), "[redacted] 1");
   EXPECT_EQ(logged("act", "[token]"), "[ '[redacted]' ]");
+  EXPECT_EQ(logged("s", "'%s: %d', 'cart', 3"), "cart: 3");
+}
+
+TEST_F(ExecutionTest, TheSpellingsOfASecretDoNotCountTowardsItsSize) {
+  AddPolicy({.secrets = {{"lines"}}});
+  std::string lines = R"("line\n0")";
+  for (int i = 1; i < 1000; ++i) lines += R"(,"line\n)" + std::to_string(i) + '"';
+  options_.args_json = R"({"lines":[)" + lines + "]}";
+  EXPECT_EQ(Outcome("args.lines.length"), "1000");
 }
 
 TEST_F(ExecutionTest, ThePreviewOfAReplyIsNotCutInsideASecret) {
