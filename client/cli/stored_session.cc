@@ -24,8 +24,10 @@ v1::CommandResult Checked(v1::CommandResult result) {
   return result;
 }
 
-// Whether the chunk would only fail in the same way if it went on later.
+// Whether the chunk would only fail in the same way if it went on later. A failure with no place is
+// the server's doing, such as a change of policy, or the memory that other runs hold.
 bool IsFinal(const v1::Failure& failure) {
+  if (!failure.has_location()) return false;
   constexpr ErrorCode kCodes[] = {ErrorCode::kFuel,  ErrorCode::kMemory, ErrorCode::kDeadline,
                                   ErrorCode::kLimit, ErrorCode::kPolicy, ErrorCode::kUnsupported};
   return std::ranges::any_of(kCodes,
