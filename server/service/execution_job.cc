@@ -136,7 +136,7 @@ std::optional<Lane> ExecutionJob::RunProgram() {
 void ExecutionJob::Wait() {
   if (!open_calls_.empty()) {
     const TimePoint reply_due = AfterMs(open_calls_.front().made_at, quotas().reply_wait_ms);
-    if (slice().start >= reply_due) {
+    if (slice().start >= reply_due && !(requests_ && requests_->has_ended())) {
       const uint64_t id = open_calls_.front().id;
       std::string call = "Call " + std::to_string(id);
       for (const CallRecord& record : CallsMade()) {

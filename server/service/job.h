@@ -93,7 +93,6 @@ class Job : public Actor, protected Embedder {
   Node& node() const { return tenant().node(); }
   const TenantSettings& settings() const { return *origin_.settings; }
   const RunQuotas& quotas() const { return quotas_; }
-  uint64_t opening_bytes() const { return opening_bytes_; }
 
   int64_t NowMs() override;
   void OnCall(const HostCall& call) override;

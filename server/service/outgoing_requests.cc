@@ -93,6 +93,11 @@ std::optional<Result<Reply>> OutgoingRequests::TakeEnded() {
   return Reply{.call_id = call_id, .is_error = true, .text = response.failure().message};
 }
 
+bool OutgoingRequests::has_ended() const {
+  const std::lock_guard lock(mailbox_->mutex);
+  return !mailbox_->ended.empty();
+}
+
 uint64_t OutgoingRequests::bytes() const {
   const std::lock_guard lock(mailbox_->mutex);
   return under_way_.size() * kConnectionBytes + mailbox_->all_body_bytes;

@@ -41,6 +41,7 @@ class OutgoingRequests {
   // The next request that has ended, if any has. One that could not be completed is an error that
   // the program sees; a refusal or an exceeded limit is a failure.
   std::optional<Result<Reply>> TakeEnded();
+  bool has_ended() const;
   // The memory of the connections, and of the bodies that have not been taken.
   uint64_t bytes() const;
   bool idle() const { return held_.empty() && under_way_.empty(); }

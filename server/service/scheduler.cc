@@ -160,7 +160,8 @@ void Scheduler::Enqueue(Share::Waiting waiting, Lane lane) {
   if (share.waiting_++ == 0) {
     CatchUp(share);
     waiting_shares_.push_back(&share);
-    if (share.IsOverloaded(waiting.since) && waiting.since > share.last_slice_end_) {
+    const bool was_idle = share.running_ == 0 && waiting.since > share.last_slice_end_;
+    if (was_idle && share.IsOverloaded(waiting.since)) {
       share.overload_.OnIdle(waiting.since - share.last_slice_end_, waiting.since);
     }
   }
@@ -229,6 +230,7 @@ Share::Waiting Scheduler::Dequeue(Choice choice) {
 }
 
 void Scheduler::CountRunning(Choice choice, int change) {
+  choice.share->running_ += change;
   if (choice.lane >= Lane::kUnbroken) choice.share->running_unbroken_ += change;
   if (choice.lane == Lane::kBulky) running_bulky_ += change;
 }

@@ -119,6 +119,7 @@ class Share {
   Duration lane_clock_{};  // What the lane that was last served had spent.
   TimePoint last_slice_end_{};
   size_t waiting_ = 0;
+  unsigned running_ = 0;
   unsigned running_unbroken_ = 0;
 };
 

@@ -67,6 +67,11 @@ void SessionJob::Begin(v1::Start& start, RunOptions options) {
                 "A session takes no `program` or `pause_after_fuel`: send `parse` and `run` "
                 "commands.");
   }
+  if (options.replay) {
+    for (const JournalEntry& entry : options.replay->journal) {
+      longest_replayed_bytes_ = std::max(longest_replayed_bytes_, entry.text.size());
+    }
+  }
   session_.emplace(std::move(options));
   NoteProgram("", /*caller_knows_id=*/true);
 }
@@ -109,11 +114,14 @@ bool SessionJob::TenantPolicyHasChanged() {
 
 Lane SessionJob::LaneForNextStep() const {
   // A replay compiles the chunks again.
-  if (session_->replaying()) return std::max(Lane::kUnbroken, LaneToCompile(opening_bytes()));
+  if (session_->replaying())
+    return std::max(Lane::kUnbroken, LaneToCompile(longest_replayed_bytes_));
   const QueuedCommand& next = commands_.front();
   if (next.command.has_run()) return LaneToCompile(session_->source_bytes_to_compile());
-  const Lane least = usage().memory_bytes > kQuickSessionBytes ? Lane::kUnbroken : Lane::kWoken;
-  return std::max(least, LaneToCompile(next.size_bytes));
+  const bool is_long =
+      next.size_bytes > kQuickSourceBytes || usage().memory_bytes > kQuickSessionBytes;
+  return std::max(is_long ? Lane::kUnbroken : Lane::kWoken,
+                  LaneToCompile(next.command.parse().size()));
 }
 
 void SessionJob::RunWithoutCommand() {

@@ -49,6 +49,7 @@ class SessionJob final : public Job {
   std::shared_ptr<const Policy> confirmed_policy_ = settings().policy;
   std::deque<QueuedCommand> commands_;
   uint64_t queued_bytes_ = 0;
+  size_t longest_replayed_bytes_ = 0;  // Of any chunk in the journal that it resumes.
 };
 
 }  // namespace sandglass::server
