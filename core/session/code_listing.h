@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -8,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "core/base/result.h"
@@ -69,7 +69,9 @@ class CodeListing {
     std::vector<uint32_t> offsets;  // Of each instruction.
   };
   struct Statement {
-    auto operator<=>(const Statement&) const = default;
+    bool operator<(const Statement& other) const {
+      return std::pair(position, index) < std::pair(other.position, other.index);
+    }
 
     uint32_t position;
     uint32_t index;  // Of the instruction that announces it.

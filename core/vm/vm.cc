@@ -79,8 +79,9 @@ RecursionGuard::RecursionGuard(Vm& vm) : vm_(vm) {
 void RecursionGuard::CheckNativeStack(Vm& vm) {
   // Every run touches about this much, so it is overhead rather than the program's doing.
   constexpr size_t kFreeBytes = size_t{32} << 10;
-  // Several times the deepest native call that has no check of its own: compiling a pattern.
-  constexpr size_t kHeadroomBytes = size_t{1} << 20;
+  // Enough for the deepest native call that has no check of its own: compiling a pattern, which
+  // takes 300 KB, or 1.4 MB with AddressSanitizer.
+  constexpr size_t kHeadroomBytes = size_t{2} << 20;
   const std::span<std::byte> stack = vm.stacks_.native;
   const size_t used =
       stack.data() + stack.size() - static_cast<std::byte*>(__builtin_frame_address(0));

@@ -65,9 +65,9 @@ TEST(PrepaidCode, ReturnsFromADeepStackPause) {
 
 TEST(PrepaidCode, ReturnsFromImplicitCallsPause) {
   const std::string body = "{ if (depth--) NEXT;" + Ticks(12) + "return 1 } };";
-  const std::string depth = "let depth = 2000; const o = {";
   const auto with = [&](const std::string& head, const std::string& next) {
-    return depth + head + std::string(body).replace(body.find("NEXT"), 4, next) + next;
+    return "let depth; const o = {" + head + std::string(body).replace(body.find("NEXT"), 4, next) +
+           Repeated("depth = 700;" + next + ";", 3);
   };
   ExpectFewTicksInEachSlice(with("get x()", "o.x"));
   ExpectFewTicksInEachSlice(with("valueOf()", "+o"));
