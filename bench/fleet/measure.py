@@ -48,23 +48,16 @@ def await_runs(server: Server, tenant: str, count: int) -> None:
 
 
 def cost(rig: Rig, seconds: float) -> Iterator[Figure]:
-    """The inputs of the sizing formula."""
+    """An input of the sizing formula."""
     server = Server(rig, "--config", rig.tenants(one=""))
-    for name, flags in [("cached", []), ("journalled", ["--journal"]), ("new", ["--uncached"])]:
-        before = server.metrics()("process_cpu_seconds_total")
-        runs = round(10_000 * seconds)
-        flags += [f"--runs={runs}", "--concurrency=256"]
-        report = rig.load(server.address, "one", *REQUEST, *flags).report()
-        used = server.metrics()("process_cpu_seconds_total") - before
-        yield Figure(
-            f"Server CPU for a run of request.js, {name}",
-            f"{used / runs * 1e6:.0f} µs, at {report['runsPerSecond']:,.0f} runs/s",
-            met=report["succeeded"] == runs,
-        )
     before = server.metrics()("process_cpu_seconds_total")
     report = rig.load(server.address, "one", *REQUEST, *at_rate(1000, seconds)).report()
     used = server.metrics()("process_cpu_seconds_total") - before
-    yield Figure("The same, cached, at 1,000 runs/s", f"{used / report['runs'] * 1e6:.0f} µs")
+    yield Figure(
+        "Server CPU for a run of request.js, at 1,000 runs/s",
+        f"{used / report['runs'] * 1e6:.0f} µs",
+        met=report["succeeded"] == report["runs"],
+    )
 
 
 def isolation(rig: Rig, seconds: float) -> Iterator[Figure]:

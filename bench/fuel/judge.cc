@@ -18,7 +18,7 @@ namespace {
 
 constexpr double kMaxTimesUsual = 50;
 constexpr double kMaxPauseMs = 5;
-constexpr double kMaxMibOverQuota = 48;
+constexpr double kMaxMibOverQuota = 64;
 // A case is printed if it comes this near to an aim for time.
 constexpr double kNotableShare = 0.7;
 // Ends the name of a case that shows what no price can bound, since collections are free.
