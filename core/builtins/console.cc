@@ -6,7 +6,6 @@
 #include "core/builtins/inspect.h"
 #include "core/builtins/installers.h"
 #include "core/builtins/json_writer.h"
-#include "core/builtins/log_redactor.h"
 #include "core/builtins/number.h"
 #include "core/builtins/ordered_table.h"
 #include "core/vm/conversions.h"
@@ -87,7 +86,7 @@ size_t CountPercentSigns(Vm& vm, String* text) {
 // A `%` in a secret must not be read as a directive. Any other secret is left for the search of the
 // whole line, since it may be a directive's letter.
 String* SafeFormat(Vm& vm, String* format) {
-  String* redacted = RedactForLog(vm, format);
+  String* redacted = vm.host().RedactForLog(format);
   if (redacted == format) return format;
   return CountPercentSigns(vm, redacted) < CountPercentSigns(vm, format) ? redacted : format;
 }

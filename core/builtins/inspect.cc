@@ -8,7 +8,6 @@
 #include "core/builtins/collection_methods.h"
 #include "core/builtins/date.h"
 #include "core/builtins/json_scan.h"
-#include "core/builtins/log_redactor.h"
 #include "core/builtins/regexp_object.h"
 #include "core/builtins/symbol.h"
 #include "core/builtins/url.h"
@@ -109,7 +108,7 @@ class Inspector {
   }
 
   void WriteQuoted(String* string) {
-    if (secrets_ == SecretsAre::kHidden) string = RedactForLog(vm_, string);
+    if (secrets_ == SecretsAre::kHidden) string = vm_.host().RedactForLog(string);
     const StringView whole = string->View(vm_);
     const StringView text = whole.Slice(0, std::min<size_t>(whole.length(), kMaxStringUnits));
     vm_.Charge(text.length() / 2);

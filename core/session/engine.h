@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/builtins/log_redactor.h"
 #include "core/session/execution.h"
 #include "core/session/flow_guard.h"
 #include "core/session/host_bindings.h"
@@ -27,7 +26,7 @@ namespace sandglass {
 
 // A subclass supplies the loop itself, as Main. Main runs on a fiber, which is given back whenever
 // it returns; so it keeps nothing in local variables from one wait to the next.
-class Engine : public Host, public LogRedactor {
+class Engine : public Host {
  public:
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;

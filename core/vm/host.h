@@ -12,6 +12,7 @@ namespace sandglass {
 
 class Array;
 class Promise;
+class String;
 class Tracer;
 
 // All that the VM and its built-ins ask of the world. Any call may suspend the
@@ -28,6 +29,9 @@ class Host {
 
   // `text` is UTF-8.
   virtual void Log(LogLevel level, std::string_view text) = 0;
+  // `text` with each secret replaced, before it is escaped or cut: a search of the whole line could
+  // then no longer find one. Pays fuel.
+  virtual String* RedactForLog(String* text) { return text; }
   // Whole milliseconds since 1970.
   virtual double Now() = 0;
   // Asked once, by the first Math.random().
