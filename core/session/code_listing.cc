@@ -9,7 +9,6 @@
 
 #include "core/base/held_bytes.h"
 #include "core/session/report_text.h"
-#include "core/vm/instruction_decoder.h"
 #include "core/vm/opcodes.h"
 #include "core/vm/vm.h"
 
@@ -33,16 +32,6 @@ std::vector<uint32_t> LineStarts(std::string_view source) {
   }
   starts.shrink_to_fit();
   return starts;
-}
-
-std::vector<uint32_t> InstructionOffsets(const FunctionCode& code) {
-  std::vector<uint32_t> offsets;
-  for (uint32_t offset = 0; offset < code.instruction_units;
-       offset = NextInstructionOffset(code, offset)) {
-    offsets.push_back(offset);
-  }
-  offsets.shrink_to_fit();
-  return offsets;
 }
 
 // The source position that the instruction announces, if it is a Statement.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/vm/instruction_decoder.h"
 #include "core/vm/number_text.h"
 #include "core/vm/opcodes.h"
 
@@ -66,6 +65,13 @@ void DecodeOperands(const uint16_t* pc, DecodedInstruction& instruction) {
   }
 }
 
+uint32_t NextInstructionOffset(const FunctionCode& code, uint32_t offset) {
+  const auto opcode = static_cast<Opcode>(code.instructions[offset]);
+  const std::string_view format = FormatOf(opcode);
+  const uint32_t end = offset + OperandOffset(opcode, format.size());
+  return format.ends_with('*') ? end + code.instructions[end - 1] : end;
+}
+
 }  // namespace
 
 SourceRange FunctionCode::PositionAt(const uint16_t* pc) const {
@@ -76,11 +82,14 @@ SourceRange FunctionCode::PositionAt(const uint16_t* pc) const {
   return after == positions.begin() ? SourceRange{source.begin, 0} : (after - 1)->range;
 }
 
-uint32_t NextInstructionOffset(const FunctionCode& code, uint32_t offset) {
-  const auto opcode = static_cast<Opcode>(code.instructions[offset]);
-  const std::string_view format = FormatOf(opcode);
-  const uint32_t end = offset + OperandOffset(opcode, format.size());
-  return format.ends_with('*') ? end + code.instructions[end - 1] : end;
+std::vector<uint32_t> InstructionOffsets(const FunctionCode& code) {
+  std::vector<uint32_t> offsets;
+  for (uint32_t offset = 0; offset < code.instruction_units;
+       offset = NextInstructionOffset(code, offset)) {
+    offsets.push_back(offset);
+  }
+  offsets.shrink_to_fit();
+  return offsets;
 }
 
 SourceRange SourceOfInstruction(const FunctionCode& code, uint32_t offset) {
@@ -93,15 +102,6 @@ DecodedInstruction DecodeInstruction(const FunctionCode& code, uint32_t offset) 
       offset, kOpcodeNames[*pc], {}, SourceOfInstruction(code, offset)};
   DecodeOperands(pc, instruction);
   return instruction;
-}
-
-std::vector<DecodedInstruction> Disassemble(const FunctionCode& code) {
-  std::vector<DecodedInstruction> instructions;
-  for (uint32_t offset = 0; offset < code.instruction_units;
-       offset = NextInstructionOffset(code, offset)) {
-    instructions.push_back(DecodeInstruction(code, offset));
-  }
-  return instructions;
 }
 
 }  // namespace sandglass

@@ -134,6 +134,9 @@ struct DecodedInstruction {
   SourceRange source;
 };
 
-std::vector<DecodedInstruction> Disassemble(const FunctionCode& code);
+std::vector<uint32_t> InstructionOffsets(const FunctionCode& code);
+// For these, `offset` must be one of those.
+SourceRange SourceOfInstruction(const FunctionCode& code, uint32_t offset);
+DecodedInstruction DecodeInstruction(const FunctionCode& code, uint32_t offset);
 
 }  // namespace sandglass

@@ -40,8 +40,9 @@ std::string Repeat(std::string_view text, size_t count) {
 std::vector<std::string> Opcodes(std::string_view source) {
   std::vector<std::string> opcodes;
   const Result<CompiledScript> script = Compile(source);
-  for (const DecodedInstruction& instruction : Disassemble(*script->module->functions()[0])) {
-    opcodes.emplace_back(instruction.opcode);
+  const FunctionCode& code = *script->module->functions()[0];
+  for (const uint32_t offset : InstructionOffsets(code)) {
+    opcodes.emplace_back(DecodeInstruction(code, offset).opcode);
   }
   return opcodes;
 }

@@ -54,7 +54,8 @@ TEST_F(InterpreterTest, FuelCountsOnlyWhatRuns) {
 TEST_F(InterpreterTest, ConstantsBecomeImmediateOperands) {
   const std::unique_ptr<Module> module = BuildSumOfOdds();
   std::string listing;
-  for (const DecodedInstruction& instruction : Disassemble(module->entry())) {
+  for (const uint32_t offset : InstructionOffsets(module->entry())) {
+    const DecodedInstruction instruction = DecodeInstruction(module->entry(), offset);
     listing += instruction.opcode;
     for (const std::string& operand : instruction.operands) listing += " " + operand;
     listing += "\n";
