@@ -92,14 +92,13 @@ std::vector<SourceLocation> LocateCalls(std::span<const TraceEntry> trace) {
 }
 
 void LocateInScript(std::span<const TraceEntry> trace, Failure& failure) {
-  const std::map<Place, SourceLocation> locations = LocateAll(trace);
-  for (const TraceEntry& entry : trace) {
-    const auto [module, offset] = PlaceOf(entry);
+  const std::vector<SourceLocation> locations = LocateCalls(trace);
+  for (size_t i = 0; i < trace.size(); ++i) {
     if (failure.stack.empty()) {
+      const auto [module, offset] = PlaceOf(trace[i]);
       failure = FailureAt(failure.code, std::move(failure.message), module->source(), offset);
     }
-    failure.stack.push_back(
-        {Shortened(entry.code->name->FlatView()), locations.at({module, offset})});
+    failure.stack.push_back({Shortened(trace[i].code->name->FlatView()), locations[i]});
   }
 }
 

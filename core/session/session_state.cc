@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/held_bytes.h"
 #include "core/base/source_text.h"
 #include "core/session/failure_report.h"
 #include "core/session/inspector.h"
@@ -106,20 +107,21 @@ SessionState SessionEngine::State() {
 }
 
 void SessionEngine::DescribeFrames(Inspector& inspector, SessionState& state) {
+  std::vector<Frame*> frames;
   std::vector<TraceEntry> calls;
-  for (Frame* frame = vm().frame(); frame && calls.size() < kMaxFrames; frame = frame->caller) {
-    if (frame->callee) calls.push_back({frame->callee->code, frame->pc});
-  }
-  const std::vector<SourceLocation> locations = LocateCalls(calls);
   for (Frame* frame = vm().frame(); frame; frame = frame->caller) {
     if (!frame->callee || ++state.call_stack_depth > kMaxFrames) continue;
-    if (state.frames.empty() && !at_statement_) state.pending = inspector.Temporaries(*frame);
-    const FunctionCode* code = frame->callee->code;
-    state.frames.push_back({.function = CutName(code->name),
-                            .instruction = code_.IndexOf(TraceEntry{code, frame->pc}),
-                            .chunk = code_.ChunkOf(code),
-                            .location = locations[state.frames.size()],
-                            .locals = inspector.Locals(*frame)});
+    frames.push_back(frame);
+    calls.push_back({frame->callee->code, frame->pc});
+  }
+  if (!frames.empty() && !at_statement_) state.pending = inspector.Temporaries(*frames.front());
+  const std::vector<SourceLocation> locations = LocateCalls(calls);
+  for (size_t i = 0; i < frames.size(); ++i) {
+    state.frames.push_back({.function = CutName(calls[i].code->name),
+                            .instruction = code_.IndexOf(calls[i]),
+                            .chunk = code_.ChunkOf(calls[i].code),
+                            .location = locations[i],
+                            .locals = inspector.Locals(*frames[i])});
   }
 }
 
@@ -127,8 +129,7 @@ Usage SessionEngine::usage() const {
   Usage usage = Engine::usage();
   // These have limits of their own, and take none of the quota.
   if (!ended_) {
-    usage.memory_bytes += host_function_bytes_ + value_.capacity() +
-                          breakpoints_.capacity() * sizeof(breakpoints_[0]);
+    usage.memory_bytes += host_function_bytes_ + TotalHeldBytes(value_, breakpoints_);
   }
   usage.peak_memory_bytes =
       std::max({usage.peak_memory_bytes, usage.memory_bytes, earlier_peak_bytes_});
