@@ -241,14 +241,20 @@ TEST(Slices, EndlessLoopsDelayNobodyAndCanBeStopped) {
   EXPECT_THAT(stream.Next(), Has("execution_id: 1 " + FailedWith("deadline")));
 }
 
-TEST(Streams, ASilentOrStalledCallerIsCutOff) {
+constexpr char kLogsForEver[] = "const line = 'x'.repeat(10000); for (;;) console.log(line)";
+
+TestServer ServerForEndlessLogs(Duration stall_timeout) {
   DaemonOptions options = TestServer::Options();
-  options.node.stall_timeout = 500ms;
-  TestServer server(std::string(kEndlessFuel) + "run.log_bytes = 'unlimited'", options);
+  options.node.stall_timeout = stall_timeout;
+  return TestServer(std::string(kEndlessFuel) + "run.log_bytes = 'unlimited'", options);
+}
+
+TEST(Streams, ASilentOrStalledCallerIsCutOff) {
+  TestServer server = ServerForEndlessLogs(500ms);
   TestClient client = server.Client();
   TestStream silent = client.Execute();
   TestStream stalled = client.Execute();
-  stalled.Send(1, Start("const line = 'x'.repeat(10000); for (;;) console.log(line)"));
+  stalled.Send(1, Start(kLogsForEver));
 
   EXPECT_EQ(silent.Status(), kStatusDeadlineExceeded);
   EXPECT_TRUE(Eventually([&] {
@@ -259,12 +265,10 @@ TEST(Streams, ASilentOrStalledCallerIsCutOff) {
 }
 
 TEST(Streams, ACallerThatKeepsStartingWithoutReadingIsCutOff) {
-  DaemonOptions options = TestServer::Options();
-  options.node.stall_timeout = 1h;
-  TestServer server(std::string(kEndlessFuel) + "run.log_bytes = 'unlimited'", options);
+  TestServer server = ServerForEndlessLogs(1h);
   TestClient client = server.Client();
   TestStream stream = client.Execute();
-  stream.Send(1, Start("const line = 'x'.repeat(10000); for (;;) console.log(line)"));
+  stream.Send(1, Start(kLogsForEver));
   ASSERT_TRUE(Eventually([&] { return server.Metric("memory_bytes") > 4 << 20; }));
 
   uint64_t id = 1;

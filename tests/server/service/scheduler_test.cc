@@ -55,6 +55,12 @@ class Scheduling : public testing::Test {
     occupied_.wait(before);
   }
 
+  void QueueBehindBusyThreads(int starts) {
+    OccupyThread(Lane::kWoken);
+    OccupyThread(Lane::kWoken);
+    for (int i = 0; i < starts; ++i) Submit(busy_, Lane::kWoken, [] {});
+  }
+
   void Occupy() {
     ++occupied_;
     occupied_.notify_all();
@@ -102,9 +108,7 @@ TEST_F(Scheduling, ASmallNodeHasOneBulkyCompileAtATimeWhoeverAsks) {
 }
 
 TEST_F(Scheduling, AQueueDelaysAndRefusesOnlyItsOwnTenant) {
-  OccupyThread(Lane::kWoken);
-  OccupyThread(Lane::kWoken);
-  Submit(busy_, Lane::kWoken, [] {});
+  QueueBehindBusyThreads(1);
   EXPECT_FALSE(RunsInline(busy_));
   EXPECT_TRUE(RunsInline(quiet_));
 
@@ -151,9 +155,7 @@ TEST(Saturation, IsAWholePeriodWithoutAWait) {
 }
 
 TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
-  OccupyThread(Lane::kWoken);
-  OccupyThread(Lane::kWoken);
-  for (int i = 0; i < 100; ++i) Submit(busy_, Lane::kWoken, [] {});
+  QueueBehindBusyThreads(100);
   const TimePoint now = Clock::now();
   EXPECT_FALSE(busy_.Admit(settings_, now + 100ms));
   EXPECT_TRUE(busy_.Admit(settings_, now + 2s));
@@ -162,11 +164,9 @@ TEST_F(Scheduling, ABurstIsAdmittedButAnOverloadIsRefusedByForecast) {
 }
 
 TEST_F(Scheduling, InAnOverloadManyStartsMayWaitOnlyBriefly) {
-  OccupyThread(Lane::kWoken);
-  OccupyThread(Lane::kWoken);
   TenantSettings patient = settings_;
   patient.limits.queue_delay_ms = 3'600'000;
-  for (int i = 0; i < 2 * 256; ++i) Submit(busy_, Lane::kWoken, [] {});
+  QueueBehindBusyThreads(2 * 256);
   const TimePoint later = Clock::now() + 1ms;
   node_.scheduler.NoteOverload(busy_.share(), later);
   EXPECT_FALSE(busy_.Admit(patient, later));
@@ -206,9 +206,7 @@ TEST(Overload, EndsOnceTheTenantIsIdleForATenthOfTheTime) {
 }
 
 TEST_F(Scheduling, AWildForecastDoesNotProlongAnOverload) {
-  OccupyThread(Lane::kWoken);
-  OccupyThread(Lane::kWoken);
-  for (int i = 0; i < 1000; ++i) Submit(busy_, Lane::kWoken, [] {});
+  QueueBehindBusyThreads(1000);
   const TimePoint now = Clock::now();
   EXPECT_TRUE(busy_.Admit(settings_, now + 2s));
   EXPECT_TRUE(busy_.Admit(settings_, now + 3s));  // The forecast is 3,000 s.
